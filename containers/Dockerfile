@@ -1,0 +1,14 @@
+# EnsInfer with its locked dependencies. From the repository's root:
+#   docker build -f containers/Dockerfile -t ensinfer:0.1.0 .
+FROM python:3.11.7-slim-bookworm
+
+WORKDIR /opt/ensinfer
+RUN pip install --no-cache-dir uv==0.14.0
+COPY pyproject.toml uv.lock README.md LICENSE ./
+RUN uv sync --frozen --no-dev --no-install-project --no-cache --compile-bytecode
+COPY . .
+RUN uv sync --frozen --no-dev --no-editable --no-cache --compile-bytecode
+
+# Containers run as the calling user, who can write nowhere but /tmp and the mounted folder.
+ENV PATH="/opt/ensinfer/.venv/bin:$PATH" HOME=/tmp NUMBA_CACHE_DIR=/tmp/numba
+CMD ["ensinfer", "--help"]

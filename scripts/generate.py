@@ -1,0 +1,105 @@
+"""Rewrite all that follows from the registries: conda environments, the config schema and the docs' tables.
+
+A test fails while any of it is out of date.
+"""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+import yaml
+
+from ensinfer.config import Config, schema
+from ensinfer.inputs.spec import DatasetSpec
+from ensinfer.methods import METHODS, Method
+from ensinfer.settings import Settings
+from ensinfer.stacking.models import MODELS
+
+ROOT = Path(__file__).parents[1]
+BANNER = "# Written by scripts/generate.py.\n"
+
+EVERY_JOB = ("python", "numpy", "pydantic", "threadpoolctl", "typer")
+CONDA_PINS = {
+    "anndata": "0.13.4",
+    "jinja2": "3.1.6",
+    "matplotlib-base": "3.11.2",
+    "numba": "0.68.0",
+    "numpy": "2.4.6",
+    "openpyxl": "3.1.5",
+    "pandas": "3.0.6",
+    "pooch": "1.9.0",
+    "py-xgboost": "3.2.0=cpu*",
+    "pyarrow-core": "25.0.0",
+    "pydantic": "2.14.1",
+    "python": "3.12",
+    "scikit-learn": "1.9.1",
+    "scipy": "1.17.1",
+    "threadpoolctl": "3.7.0",
+    "typer": "0.27.3",
+}
+
+
+def environment(libraries: Iterable[str]) -> str:
+    pinned = [f"{name}={CONDA_PINS[name]}" for name in dict.fromkeys([*EVERY_JOB, *libraries])]
+    return BANNER + yaml.safe_dump({"channels": ["conda-forge"], "dependencies": pinned})
+
+
+def table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
+    header = list(header)
+    return "".join(f"| {' | '.join(row)} |\n" for row in [header, ["---"] * len(header), *rows])
+
+
+def settings_rows(settings: type[Settings]) -> list[list[str]]:
+    def default(value: object) -> str:
+        if isinstance(value, list) and len(value) > 3:
+            return "all"
+        return "" if value in (None, [], {}) else f"`{str(value).lower() if isinstance(value, bool) else value}`"
+
+    return [
+        [f"`{name}`", "required" if field.is_required() else default(field.default), field.description or ""]
+        for name, field in settings.model_fields.items()
+    ]
+
+
+def method_row(method: Method) -> list[str]:
+    traits = {
+        "needs time": method.needs_time,
+        "takes priors": method.uses_priors,
+        "undirected": not method.directed,
+        "signed": method.signed,
+        "shardable": method.shardable,
+    }
+    return [
+        f"`{method.name}`",
+        method.summary,
+        ", ".join(name for name, has in traits.items() if has),
+        method.citation,
+    ]
+
+
+def tables() -> dict[str, str]:
+    parameters = [[f"`{name}`", *row] for name, method in METHODS.items() for row in settings_rows(method.parameters)]
+    return {
+        "settings": table(("key", "default", "meaning"), settings_rows(Config)),
+        "dataset": table(("key", "default", "meaning"), settings_rows(DatasetSpec)),
+        "methods": table(("method", "score", "traits", "citation"), map(method_row, METHODS.values())),
+        "parameters": table(("method", "parameter", "default", "meaning"), parameters),
+        "models": table(("model", "what it is"), ([f"`{name}`", model.summary] for name, model in MODELS.items())),
+    }
+
+
+def generated() -> dict[Path, str]:
+    files = {ROOT / "envs" / f"{name}.yaml": environment(method.libraries) for name, method in METHODS.items()}
+    files[ROOT / "envs" / "workflow.yaml"] = environment(CONDA_PINS)
+    files[ROOT / "workflow/schemas/config.schema.yaml"] = BANNER + yaml.safe_dump(
+        schema(), sort_keys=False, allow_unicode=True, width=110
+    )
+    made, marked = tables(), re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+    for page in [*ROOT.glob("docs/*.md"), *ROOT.glob("config/*.md")]:
+        files[page] = marked.sub(lambda match: match[1] + made[match[2]] + match[3], page.read_text(encoding="utf-8"))
+    return files
+
+
+if __name__ == "__main__":
+    for path, text in generated().items():
+        path.write_text(text, encoding="utf-8")

@@ -1,0 +1,1 @@
+"""Ensemble inference of gene regulatory networks."""

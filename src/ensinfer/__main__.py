@@ -1,0 +1,3 @@
+from ensinfer.cli import main
+
+main()

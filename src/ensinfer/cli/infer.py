@@ -1,0 +1,58 @@
+"""`ensinfer infer`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ensinfer import parallel
+from ensinfer.cli.console import ProgressLines, warn_about
+from ensinfer.cli.options import Seed, Threads, assignments, check_output, options_from
+from ensinfer.engines.native import run_native
+from ensinfer.errors import InputError, NotApplicableError
+from ensinfer.inputs.loading import load_dataset
+from ensinfer.inputs.spec import DatasetSpec
+from ensinfer.methods import METHODS, Method, method_named
+
+
+def _describe(method: Method) -> str:
+    fields = method.parameters.model_fields.items()
+    defaults = ", ".join(f"{name}={'auto' if field.default is None else field.default}" for name, field in fields)
+    return f"  {method.name:12} {method.summary}{' Needs --time.' * method.needs_time}" + f"\n{'':15}{defaults}" * bool(
+        defaults
+    )
+
+
+EPILOG = "\b\nMethods, and their parameters for --set:\n" + "\n".join(map(_describe, METHODS.values()))
+
+
+@options_from(DatasetSpec, "spec", without=("source", "gold", "gold_complete"), required=["expression"])
+def infer(
+    method: Annotated[str, typer.Argument(metavar="METHOD", help="One of the methods below.")],
+    out: Annotated[Path, typer.Option(help="Where to write Gene1, Gene2, EdgeWeight: tab-separated, best first.")],
+    spec: DatasetSpec,
+    settings: Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A parameter.")] = None,
+    threads: Threads = None,
+    seed: Seed = 0,
+) -> None:
+    """Run one level-1 method and write its ranked edges.
+
+    \b
+    Example:
+      ensinfer infer genie3 --expression expression.csv --tfs tfs.txt --set n_trees=200 --out edges.tsv
+    """
+    from ensinfer.reporting.edges import write_ranked_edges
+
+    chosen = method_named(method.lower())
+    parameters = chosen.parameters.parse(assignments(settings), f"--set for {chosen.name}")
+    check_output(out, spec.files.values())
+    dataset = load_dataset(spec)
+    warn_about(dataset.notes)
+    try:
+        with parallel.using(threads or parallel.available_cores(), ProgressLines(chosen.name)):
+            scores = run_native(chosen, dataset, parameters, seed)
+    except NotApplicableError as reason:
+        raise InputError(
+            f"{chosen.name} {reason}{'' if dataset.series else ' (see --time)' * chosen.needs_time}"
+        ) from None
+    write_ranked_edges(out, dataset, scores.strength)

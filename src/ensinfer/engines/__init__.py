@@ -1,0 +1,1 @@
+"""Ways to get a method's scores for a data set."""

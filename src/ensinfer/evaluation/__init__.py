@@ -1,0 +1,1 @@
+"""How good each predictor is on regulators that it has not seen."""

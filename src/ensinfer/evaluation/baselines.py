@@ -1,0 +1,41 @@
+"""What an ensemble has to beat."""
+
+import numpy as np
+
+from ensinfer.ranking import Ranking
+from ensinfer.stacking.base import Model, State
+from ensinfer.stacking.evidence import Evidence
+from ensinfer.stacking.training import Training
+
+
+def _scores_of_method(state: State, evidence: Evidence, pairs: np.ndarray) -> np.ndarray:
+    return evidence.scores[int(state["method"])].ravel()[pairs]
+
+
+def single_method(name: str, position: int) -> Model:
+    return Model(name, "", lambda *_: {"method": np.array(position)}, _scores_of_method, needs_labels=False)
+
+
+def _best_on_training(evidence: Evidence, training: Training, seed: int) -> State:
+    labels = training.edges[training.known]
+    precisions = [Ranking.of(scores[training.known], labels).average_precision for scores in evidence.scores]
+    return {"method": np.array(np.argmax(precisions))}
+
+
+BASELINES = {
+    model.name: model
+    for model in (
+        Model(
+            "best_single",
+            "The method that is best on the training regulators.",
+            _best_on_training,
+            _scores_of_method,
+        ),
+        Model(
+            "popularity",
+            "The share of training regulators that bind the target. Uses no expression data.",
+            lambda evidence, training, seed: {"shares": training.edges.sum(axis=0) / len(training.regulators)},
+            lambda state, evidence, pairs: state["shares"][pairs % len(state["shares"])],
+        ),
+    )
+}

@@ -1,0 +1,65 @@
+"""Numbers as they are written in a file, with decimal points or decimal commas but never a guess."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from ensinfer.errors import InputError
+
+MISSING = {"", "na", "nan", "n/a", "#n/a", "<na>", "null", "none", "-", "."}
+COULD_BE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+
+
+def _plain(cell: str) -> str:
+    return cell.replace(",", ".").replace("\N{MINUS SIGN}", "-")
+
+
+def is_number(cell: str) -> bool:
+    try:
+        float(_plain(cell))
+    except ValueError:
+        return False
+    return "_" not in cell  # Python would read the name 1_2 as twelve
+
+
+def is_missing(cell: str) -> bool:
+    return cell.casefold() in MISSING
+
+
+class NumberReader:
+    """Reads the numbers of one file. Call `finish`, which refuses commas that could mean two things."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.first_comma = ""
+        self.comma_is_decimal = False
+        self.has_point = False
+
+    def one(self, cell: str, where: str) -> float:
+        """NaN if the value is missing."""
+        if is_missing(cell):
+            return np.nan
+        if not is_number(cell):
+            raise InputError(f"{self.source}, {where}: {cell!r} is not a number")
+        self.has_point |= "." in cell
+        if "," in cell:
+            self.first_comma = self.first_comma or f"{where}: {cell!r}"
+            self.comma_is_decimal |= not COULD_BE_THOUSANDS.fullmatch(cell)
+        return float(_plain(cell))
+
+    def many(self, cells: Sequence[str], line: int, columns: Sequence[str]) -> np.ndarray:
+        try:
+            values = np.array(cells, np.float64)
+        except ValueError:
+            named = zip(cells, columns, strict=True)
+            return np.array([self.one(cell, f"line {line}, column {column!r}") for cell, column in named])
+        self.has_point = self.has_point or any("." in cell for cell in cells)
+        return values
+
+    def finish(self) -> None:
+        if self.first_comma and (self.has_point or not self.comma_is_decimal):
+            raise InputError(
+                f"{self.source}, {self.first_comma}: the comma could be a decimal mark or separate thousands. "
+                "Save the numbers with decimal points and no thousands separators"
+            )

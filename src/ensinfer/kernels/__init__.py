@@ -1,0 +1,1 @@
+"""Numba code. Methods import it inside their functions, so that listing them never loads the compiler."""

@@ -1,0 +1,139 @@
+"""The best cut of a tree node, sought on sixteen predictors at a time, one in each lane.
+
+Predictors are byte codes (see `rank_codes`). A row's weighted response and its weight are packed into one
+64-bit integer, so one addition updates both sums, and sums are exact in any order.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from ensinfer.kernels.jit import inner
+from ensinfer.kernels.lanes import (
+    LANES,
+    convert,
+    first_largest,
+    lane,
+    load,
+    splat,
+    store,
+    upper_halves,
+    where,
+)
+
+LEVELS = 256
+# Up to this many rows, comparing all pairs of rows is quicker than sweeping 256 levels.
+FEW_ROWS = 40
+WEIGHT_BITS = 32
+
+index = np.uint64  # Numba checks signed indices for negative values
+
+
+@inner
+def pack(weighted_response: int, weight: int) -> int:
+    return (weighted_response << WEIGHT_BITS) + weight
+
+
+@inner
+def response_of(packed: int) -> int:
+    return packed >> WEIGHT_BITS
+
+
+@inner
+def weight_of(packed: int) -> int:
+    return packed & ((1 << WEIGHT_BITS) - 1)
+
+
+@inner
+def _merit(left_response: Any, left_weight: Any, total: int) -> Any:
+    """Each lane's gain times the node's weight; 0 where one side is empty."""
+    right_response = convert(splat(np.int32(response_of(total))) - left_response, np.float32)
+    right = convert(splat(np.int32(weight_of(total))) - left_weight, np.float32)
+    left = convert(left_weight, np.float32)
+    contrast = convert(left_response, np.float32) * right - right_response * left
+    return contrast * contrast / (left * right + splat(np.float32(1e-30)))
+
+
+@inner
+def _winner(merits: Any, levels: Any) -> tuple[float, int, int]:
+    best = first_largest(merits)
+    return lane(merits, best), best, lane(levels, best)
+
+
+@inner
+def cut_many_rows(
+    codes: np.ndarray,
+    predictors: np.ndarray,
+    rows: np.ndarray,
+    packed: np.ndarray,
+    total: int,
+    histograms: np.ndarray,
+) -> tuple[float, int, int]:
+    """(merit, lane, highest level on the left), from histograms, which are found and left zeroed."""
+    done = 0
+    while done + 4 <= len(predictors):  # four at once, as repeated levels make one histogram wait for itself
+        a, b = codes[index(predictors[done])], codes[index(predictors[done + 1])]
+        c, d = codes[index(predictors[done + 2])], codes[index(predictors[done + 3])]
+        four = histograms[done:]
+        for row in rows:
+            value = packed[row]
+            four[index(a[row] * LANES)] += value
+            four[index(b[row] * LANES + 1)] += value
+            four[index(c[row] * LANES + 2)] += value
+            four[index(d[row] * LANES + 3)] += value
+        done += 4
+    for last in range(done, len(predictors)):
+        a = codes[index(predictors[last])]
+        for row in rows:
+            histograms[index(a[row] * LANES + last)] += packed[row]
+
+    left = nothing = splat(np.int64(0))
+    merits, levels = splat(np.float32(0)), splat(np.int32(0))
+    for level in range(LEVELS):
+        left = left + load(histograms, level * LANES)
+        store(histograms, level * LANES, nothing)
+        merit = _merit(upper_halves(left), convert(left, np.int32), total)
+        better = merit > merits
+        merits, levels = where(better, merit, merits), where(better, splat(np.int32(level)), levels)
+    return _winner(merits, levels)
+
+
+@inner
+def cut_few_rows(
+    codes: np.ndarray,
+    predictors: np.ndarray,
+    rows: np.ndarray,
+    packed: np.ndarray,
+    total: int,
+    table: np.ndarray,
+) -> tuple[float, int, int]:
+    """The same without histograms or sorting: every row's level is tried as the cut."""
+    count = len(rows)
+    for place in range(count):
+        store(table, place * LANES, splat(np.uint8(0)))
+    for column in range(len(predictors)):
+        predictor = codes[index(predictors[column])]
+        for place in range(count):
+            table[index(place * LANES + column)] = predictor[rows[place]]
+
+    zero = splat(np.int32(0))
+    merits, levels = splat(np.float32(0)), zero
+    for first in range(0, count, 2):  # two cuts a pass halve the loads
+        one = convert(load(table, first * LANES), np.int32)
+        two = convert(load(table, min(first + 1, count - 1) * LANES), np.int32)
+        response_one = weight_one = response_two = weight_two = zero
+        for place in range(count):
+            level = convert(load(table, place * LANES), np.int32)
+            value = packed[rows[place]]
+            response, weight = splat(np.int32(response_of(value))), splat(np.int32(value))
+            response_one = response_one + where(level <= one, response, zero)
+            weight_one = weight_one + where(level <= one, weight, zero)
+            response_two = response_two + where(level <= two, response, zero)
+            weight_two = weight_two + where(level <= two, weight, zero)
+        merit = _merit(response_one, weight_one, total)
+        better = merit > merits
+        merits, levels = where(better, merit, merits), where(better, one, levels)
+        merit = _merit(response_two, weight_two, total)
+        better = merit > merits
+        merits, levels = where(better, merit, merits), where(better, two, levels)
+    return _winner(merits, levels)

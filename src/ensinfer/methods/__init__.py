@@ -1,0 +1,15 @@
+"""The registry of level-1 methods. Rules, help, the config schema and the docs' tables all come from it."""
+
+from ensinfer.errors import unknown
+from ensinfer.methods import correlation, genie3, grnboost2, leap, pidc, ppcor
+from ensinfer.methods.base import Method
+
+METHODS: dict[str, Method] = {
+    module.METHOD.name: module.METHOD for module in (genie3, grnboost2, pidc, ppcor, leap, correlation)
+}
+
+
+def method_named(name: str) -> Method:
+    if name not in METHODS:
+        raise unknown("method", name, METHODS)
+    return METHODS[name]

@@ -1,0 +1,34 @@
+"""Small array functions that several stages share. NumPy only, as importing SciPy's statistics takes 0.5 s."""
+
+import numpy as np
+
+
+def unit_rows(values: np.ndarray) -> np.ndarray:
+    """Rows centred and of length 1, so that their products are correlations. A constant row becomes 0."""
+    centred = values - values.mean(axis=1, keepdims=True)
+    centred[np.ptp(values, axis=1) == 0] = 0
+    return divide(centred, np.linalg.norm(centred, axis=1, keepdims=True))
+
+
+def standardised(values: np.ndarray) -> np.ndarray:
+    """Rows with mean 0 and variance 1."""
+    return unit_rows(values) * values.shape[1] ** 0.5
+
+
+def divide(numerator: np.ndarray, denominator: np.ndarray | float) -> np.ndarray:
+    """The quotient, and 0 where the denominator is."""
+    return numerator / np.where(denominator == 0, np.inf, denominator).astype(np.result_type(numerator, 1.0))
+
+
+def mean_ranks(values: np.ndarray) -> np.ndarray:
+    """Ranks of a vector from 1 upwards; equal values share their mean rank."""
+    _, group, sizes = np.unique(values, return_inverse=True, return_counts=True)
+    return (np.cumsum(sizes) - (sizes - 1) / 2)[group]
+
+
+def row_ranks(values: np.ndarray) -> np.ndarray:
+    return np.array([mean_ranks(row) for row in values])
+
+
+def sigmoid(log_odds: np.ndarray) -> np.ndarray:
+    return np.exp(-np.logaddexp(0, -log_odds))

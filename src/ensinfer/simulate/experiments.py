@@ -1,0 +1,134 @@
+"""Perturbed time courses, steady states and differentiating cells, measured with noise."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ensinfer import parallel
+from ensinfer.kernels.kinetics import integrate
+from ensinfer.simulate.design import Design
+from ensinfer.simulate.network import Kinetics, random_kinetics
+
+SETTLING = 600.0  # minutes
+DIFFERENTIATION = 1000.0
+FORK = 0.3  # of the way through it
+STAGES = 50
+LINEAGES = 200
+
+
+@dataclass(frozen=True)
+class Simulation:
+    genes: list[str]
+    regulators: list[str]
+    samples: list[str]
+    values: Any  # genes x samples: an array of intensities, or a sparse matrix of counts
+    time: list[tuple[Any, ...]]  # a sample sheet or pseudotime table, with its header
+    edges: list[tuple[str, str, str]]
+
+
+class Organism:
+    """A network at rest, and the cultures grown from it."""
+
+    def __init__(self, design: Design, generator: np.random.Generator) -> None:
+        self.design = design
+        self.kinetics: Kinetics = random_kinetics(design, generator)
+        self.no_drive = np.zeros(design.genes)
+        self.mrna, self.protein = np.full(design.genes, 0.5), np.full(design.regulators, 0.5)
+        # A regulator acts only on targets whose threshold is near its level, as evolution would have it.
+        mistuning = generator.lognormal(0, design.mistuning, len(self.kinetics.regulator))
+        for _ in range(3):
+            self.kinetics.threshold[:] = (self.protein[self.kinetics.regulator] * mistuning).clip(0.02, 1)
+            integrate(self.kinetics, self.mrna, self.protein, self.no_drive, SETTLING, 0.0, generator)
+
+    def perturbation(self, generator: np.random.Generator, genes: int | None = None) -> np.ndarray:
+        """A push on a share of the first `genes` genes."""
+        pushed = generator.random(self.design.genes) < self.design.perturbed
+        pushed[genes or self.design.genes :] = False
+        return pushed * (generator.random(self.design.genes) - self.mrna)
+
+    def grow(self, phases: list[tuple[np.ndarray, float]], generator: np.random.Generator) -> np.ndarray:
+        """Genes x phases: the mRNA after each (drive, minutes), starting from a noisy rest."""
+        mrna, protein, levels = self.mrna.copy(), self.protein.copy(), []
+        for drive, minutes in [(self.no_drive, SETTLING / 4), *phases]:
+            integrate(self.kinetics, mrna, protein, drive, float(minutes), self.design.noise, generator)
+            levels.append(mrna.astype(np.float32))
+        return np.array(levels[1:]).T
+
+
+def _numbered(prefix: str, count: int) -> list[str]:
+    return [f"{prefix}{number:0{len(str(count))}}" for number in range(1, count + 1)]
+
+
+def _bulk(organism: Organism, generator: np.random.Generator) -> tuple[np.ndarray, list[tuple[Any, ...]]]:
+    """Each perturbation acts for the first half of its series and is then lifted."""
+    design = organism.design
+    plans, sheet = [], []
+    for name in _numbered("P", design.series):
+        drive, steps = organism.perturbation(generator), design.time_points - 1
+        phases = [(drive if step < steps / 2 else organism.no_drive, design.interval) for step in range(steps)]
+        for replicate in _numbered(f"{name}r", design.replicates):
+            plans.append([(organism.no_drive, 0.0), *phases])
+            points = _numbered(f"{replicate}_t", design.time_points)
+            sheet += [(sample, replicate, f"{step * design.interval:g}") for step, sample in enumerate(points)]
+    for name in _numbered("steady", design.steady):
+        plans.append([(organism.perturbation(generator), SETTLING)])
+        sheet.append((name, "", ""))
+
+    cultures = list(zip(plans, generator.spawn(len(plans)), strict=True))
+    levels = np.hstack(list(parallel.each(lambda culture: organism.grow(*culture), cultures)))
+    error = design.measurement_noise
+    measured = levels * generator.lognormal(0, error, levels.shape) + generator.normal(0, error / 8, levels.shape)
+    measured = measured.clip(0)
+    if design.scale == "log":
+        measured = np.log2(measured * generator.lognormal(6, 1, (design.genes, 1)) + 20)
+    return measured.round(4), [("sample", "series", "time"), *sheet]
+
+
+def _single_cells(organism: Organism, generator: np.random.Generator) -> tuple[Any, list[tuple[Any, ...]]]:
+    """Signals on the regulators rise along a shared trunk, then differently on each branch."""
+    from scipy.sparse import csc_array, hstack
+
+    design = organism.design
+    trunk, *fates = (organism.perturbation(generator, design.regulators) for _ in range(design.branches + 1))
+    abundance = generator.lognormal(0, 1, design.genes)
+    abundance *= design.depth / (abundance * organism.mrna).mean()
+    progress = np.arange(1, STAGES + 1) / STAGES
+    sizes = [len(part) for part in np.array_split(np.arange(design.cells), min(LINEAGES, design.cells))]
+    generators = generator.spawn(len(sizes))
+
+    def lineage(number: int) -> tuple[Any, np.ndarray]:
+        own = generators[number]
+        # Cells also differ in ways that have nothing to do with their fate.
+        quirk, fate = 0.5 * organism.perturbation(own, design.regulators), fates[number % design.branches]
+        drives = [quirk + trunk * min(at / FORK, 1) + fate * max(at - FORK, 0) / (1 - FORK) for at in progress]
+        stages = own.integers(STAGES, size=sizes[number])
+        levels = organism.grow([(drive, DIFFERENTIATION / STAGES) for drive in drives], own)[:, stages]
+        expected = levels * abundance[:, None] * own.lognormal(0, 0.3, len(stages))
+        missed = own.random(expected.shape) * (design.dropout + (1 - design.dropout) * expected) < design.dropout
+        return csc_array((own.poisson(expected) * ~missed).astype(np.int32)), progress[stages]
+
+    counts, times = zip(*parallel.each(lineage, range(len(sizes))), strict=True)
+    time, branch = np.concatenate(times), np.repeat(np.arange(len(sizes)) % design.branches, sizes)
+    estimated = (time + generator.normal(0, 0.03, design.cells)).round(5)
+    table = [
+        (
+            cell,
+            *(estimated[at] if time[at] <= FORK or branch[at] == fate else "NA" for fate in range(design.branches)),
+        )
+        for at, cell in enumerate(_numbered("cell", design.cells))
+    ]
+    return hstack(counts, format="csc"), [("", *_numbered("PseudoTime", design.branches)), *table]
+
+
+def simulate(design: Design) -> Simulation:
+    generator = np.random.default_rng(design.seed)
+    organism = Organism(design, generator)
+    values, time = (_single_cells if design.cells else _bulk)(organism, generator)
+    regulators = _numbered("TF", design.regulators)
+    genes, kinetics = regulators + _numbered("G", design.genes - design.regulators), organism.kinetics
+    edges = [
+        (genes[regulator], genes[target], "+" if activates else "-")
+        for regulator, target, activates in zip(kinetics.regulator, kinetics.target, kinetics.activates, strict=True)
+    ]
+    return Simulation(genes, regulators, [row[0] for row in time[1:]], values, time, sorted(edges))

@@ -1,0 +1,113 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import average_precision_score
+from support import call, options, simulated_files
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    return simulated_files(tmp_path_factory.mktemp("files"))
+
+
+def test_infer_writes_beelines_ranked_edges(files, tmp_path):
+    call(
+        "ensinfer",
+        "infer",
+        "correlation",
+        "--expression",
+        files["expression"],
+        "--tfs",
+        files["tfs"],
+        "--out",
+        tmp_path / "x.tsv",
+    )
+    edges = pd.read_csv(tmp_path / "x.tsv", sep="\t")
+    expected = pd.read_csv(files["expression"], index_col=0).T.corr().abs()
+    assert list(edges) == ["Gene1", "Gene2", "EdgeWeight"]
+    assert len(edges) == 10 * 39
+    assert edges.EdgeWeight.is_monotonic_decreasing
+    np.testing.assert_allclose(edges.EdgeWeight, [expected.at[a, b] for a, b, _ in edges.values], atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["genie"], "Did you mean 'genie3'"),
+        (["genie3", "--set", "trees=3"], "Did you mean 'n_trees'"),
+        (["genie3", "--set", "n_trees"], "expected name=value"),
+        (["leap"], "leap needs time"),
+        (["pidc", "--tfs", "nowhere.txt"], "nowhere.txt: no such file"),
+    ],
+)
+def test_infer_names_the_fault(files, tmp_path, arguments, message):
+    assert message in call(
+        "ensinfer", "infer", *arguments, "--expression", files["expression"], "--out", tmp_path / "x", status=2
+    )
+    assert not list(tmp_path.iterdir())
+
+
+def test_an_input_is_never_overwritten(files):
+    said = call(
+        "ensinfer", "infer", "pidc", "--expression", files["expression"], "--out", files["expression"], status=2
+    )
+    assert "would be overwritten" in said
+
+
+@pytest.mark.parametrize(
+    ("role", "content", "message"),
+    [
+        ("expression", None, "no such file"),
+        ("expression", "", "the file is empty"),
+        ("tfs", "Sox2\nNanog\n", "none of its names"),
+        ("time", "sample,series,time\na,1,0\nb,1,5\n", "its samples do not match"),
+        ("gold", "Sox2,Nanog\n", "none of its 1 edges can be used"),
+    ],
+)
+def test_run_stops_before_any_inference(files, tmp_path, role, content, message):
+    bad = tmp_path / "bad.csv"
+    if content is not None:
+        bad.write_text(content)
+    said = call("ensinfer", "run", *options(files | {role: bad}), "--out", tmp_path / "out", status=2)
+    assert f"Error: {bad}: {message}" in said
+    assert not list(tmp_path.rglob("infer_*"))
+
+
+def test_stack_takes_the_authors_flags_and_demo(data, tmp_path):
+    demo = data / "authors_demo"
+    said = call(
+        "ensinfer", "stack", "-r", demo / "train.csv", "-v", demo / "val.csv", "-t", demo / "val.csv", cwd=tmp_path
+    )
+    scores, truth = pd.read_csv(tmp_path / "ensemble_scores.csv"), pd.read_csv(demo / "val.csv")
+    assert list(scores) == ["edge_name", "ensemble_score"]
+    assert scores.edge_name.equals(truth.edge_name)
+    precision = average_precision_score(truth.edge_exist, scores.ensemble_score)
+    assert precision > 3 * truth.edge_exist.mean()
+    assert f"{precision:.4f}  ensemble" in said
+
+
+@pytest.mark.parametrize("model", ["naive_bayes", "logistic"])
+def test_stack_fits_nothing_on_the_test_table(tmp_path, model):
+    generator = np.random.default_rng(0)
+    labels = generator.random(400) < 0.2
+    columns = {name: generator.exponential(1 + labels) for name in "ab"}
+    table = pd.DataFrame({"edge_name": [f"tf_{n}_x" for n in range(400)], **columns, "edge_exist": labels * 1})
+    table[:300].to_csv(tmp_path / "train.csv", index=False)
+    results = []
+    for test in (table[300:], table.loc[300:309, ["b", "edge_name", "a"]]):
+        test.to_csv(tmp_path / "test.csv")
+        call(
+            "ensinfer",
+            "stack",
+            "--train",
+            "train.csv",
+            "--test",
+            "test.csv",
+            "--model",
+            model,
+            "--out",
+            "o.csv",
+            cwd=tmp_path,
+        )
+        results.append(pd.read_csv(tmp_path / "o.csv")[:10])
+    pd.testing.assert_frame_equal(*results)

@@ -1,0 +1,82 @@
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+from scipy.stats import kurtosis, rankdata
+from sklearn.naive_bayes import GaussianNB
+from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils.class_weight import compute_sample_weight
+
+from ensinfer.stacking import learners
+from ensinfer.stacking.calibration import Calibration, cutoffs
+from ensinfer.stacking.evidence import quantiles
+from ensinfer.stacking.training import Training
+
+generator = np.random.default_rng(0)
+LABELS = generator.random(600) < 0.2
+FEATURES = np.column_stack([generator.exponential(1 + LABELS * k) for k in (1, 2)] + [generator.random(600)])
+FEATURES = FEATURES.astype(np.float32)
+EXAMPLES = (FEATURES, LABELS, np.ones(600), 0)
+
+
+def test_naive_bayes_drops_light_tails_and_gives_unsaturated_log_odds():
+    state = learners.fit_naive_bayes(*EXAMPLES)
+    assert list(state["kept"]) == list(np.flatnonzero(kurtosis(FEATURES) > 0)) == [0, 1]
+    queries = np.vstack([FEATURES, [[90, 90, 0], [99, 99, 0]]])
+    joint = GaussianNB().fit(FEATURES[:, :2].astype(float), LABELS).predict_joint_log_proba(queries[:, :2])
+    np.testing.assert_allclose(learners.score_naive_bayes(state, queries), joint[:, 1] - joint[:, 0], 1e-6, 1e-6)
+
+
+def test_svm_margin_is_libsvms():
+    state = learners.fit_svm(*EXAMPLES)
+    theirs = SVC(C=0.5, gamma=float(state["gamma"])).fit(FEATURES, LABELS, compute_sample_weight("balanced", LABELS))
+    expected = theirs.decision_function(FEATURES) - theirs.intercept_
+    np.testing.assert_allclose(learners.score_svm(state, FEATURES), expected, atol=1e-3)
+
+
+def test_knn_votes():
+    distances = cdist(FEATURES[:50] + 0.1, FEATURES, "cityblock")
+    votes = (rankdata(distances, axis=1) <= learners.NEIGHBOURS) / (1 + distances)
+    prior = votes.sum(axis=1) / learners.NEIGHBOURS
+    expected = np.log((votes @ LABELS + prior) / (votes @ ~LABELS + prior))
+    np.testing.assert_allclose(
+        learners.score_knn(learners.fit_knn(*EXAMPLES), FEATURES[:50] + 0.1), expected, atol=1e-3
+    )
+
+
+def test_adaboost_is_samme_r_on_scikit_learns_stumps():
+    weights, margin = np.ones(600), np.zeros(600)
+    for _ in range(8):
+        stump = DecisionTreeClassifier(max_depth=1).fit(FEATURES, LABELS, weights)
+        log_odds = 0.1 * np.diff(stump.predict_log_proba(FEATURES)).ravel()
+        margin += log_odds
+        weights *= np.exp(np.where(LABELS, -log_odds, log_odds) / 2)
+    np.testing.assert_allclose(learners.score_adaboost(learners.fit_adaboost(*EXAMPLES, rounds=8), FEATURES), margin)
+
+
+def test_a_sample_keeps_rare_edges_and_the_prevalence():
+    known = np.zeros((20, 500), bool)
+    known[:10] = True
+    training = Training(known, known & (generator.random(known.shape) < 0.01))
+    pairs, labels, weights = training.sample(600, seed=1)
+    assert len(set(pairs)) == 600
+    assert known.ravel()[pairs].all()
+    assert labels.sum() == training.edges.sum()
+    assert weights.sum() == pytest.approx(known.sum())
+
+
+def test_quantiles_are_taken_among_the_reference():
+    values, reference = np.array([1.0, 2, 2, 5, 9, 2]), np.arange(6) < 4
+    np.testing.assert_allclose(quantiles(values, reference), np.array([1, 2.5, 2.5, 4, 4.5, 2.5]) / 5)
+
+
+def test_calibration_recovers_the_true_probability():
+    scores = generator.normal(-4, 2, 200_000)
+    calibration = Calibration.fit(scores, generator.random(len(scores)) < 1 / (1 + np.exp(-scores)))
+    np.testing.assert_allclose(calibration(np.arange(-6, 3)), 1 / (1 + np.exp(-np.arange(-6, 3))), atol=0.05)
+
+
+def test_cutoffs_count_held_out_pairs_above_the_networks_score():
+    first, second = cutoffs(np.arange(30.0), np.arange(40.0), np.arange(40) >= 25)
+    assert first == (10, 20, 20, 0.75, 1)
+    assert second == (20, 10, 30, 0.5, 1)

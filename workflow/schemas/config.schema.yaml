@@ -1,0 +1,310 @@
+# Written by scripts/generate.py.
+$schema: https://json-schema.org/draft/2020-12/schema
+$defs:
+  DatasetSpec:
+    additionalProperties: false
+    properties:
+      source:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: A public data set, by name, in place of files.
+        title: Source
+      expression:
+        anyOf:
+        - format: path
+          type: string
+        - type: 'null'
+        default: null
+        description: 'Expression matrix: CSV, TSV, .gz, .xlsx, .h5ad or 10x folder.'
+        title: Expression
+      tfs:
+        anyOf:
+        - format: path
+          type: string
+        - type: 'null'
+        default: null
+        description: Candidate regulators, one a line. Without it, every gene is one.
+        title: Tfs
+      time:
+        anyOf:
+        - format: path
+          type: string
+        - type: 'null'
+        default: null
+        description: PseudoTime.csv, meta_data.tsv or a sheet of sample, series, time.
+        title: Time
+      gold:
+        anyOf:
+        - format: path
+          type: string
+        - type: 'null'
+        default: null
+        description: Known edges, as an edge list or a matrix.
+        title: Gold
+      gold_complete:
+        default: false
+        description: Regulators with no gold edge truly have none (simulations).
+        title: Gold Complete
+        type: boolean
+      orientation:
+        default: auto
+        description: Auto matches the other files' names against both axes.
+        enum:
+        - auto
+        - genes_in_rows
+        - genes_in_columns
+        title: Orientation
+        type: string
+      normalise:
+        default: auto
+        description: 'Counts: equal library sizes, then log1p. Auto does that if all values are counts.'
+        enum:
+        - auto
+        - counts
+        - log
+        - none
+        title: Normalise
+        type: string
+      duplicates:
+        default: refuse
+        description: How to merge rows of one gene name.
+        enum:
+        - refuse
+        - sum
+        - mean
+        title: Duplicates
+        type: string
+      variable_genes:
+        anyOf:
+        - minimum: 1
+          type: integer
+        - type: 'null'
+        default: null
+        description: Keep this many most variable genes, and the TFs.
+        title: Variable Genes
+      layer:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: The .h5ad layer to read in place of X; 'raw' for .raw.
+        title: Layer
+      gene_column:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: The .h5ad var column with gene names; for 10x, 'id'.
+        title: Gene Column
+      pseudotime:
+        default: []
+        description: The .h5ad obs columns with pseudotime, one a branch.
+        items:
+          type: string
+        title: Pseudotime
+        type: array
+    title: DatasetSpec
+    type: object
+additionalProperties: false
+properties:
+  datasets:
+    description: The data sets, by a name of letters, digits and `_.-`.
+    minProperties: 1
+    patternProperties:
+      ^[A-Za-z0-9][A-Za-z0-9_.-]*$:
+        $ref: '#/$defs/DatasetSpec'
+    title: Datasets
+    type: object
+  results:
+    default: results/{dataset}
+    description: Each data set's results folder.
+    title: Results
+    type: string
+  methods:
+    default:
+    - genie3
+    - grnboost2
+    - pidc
+    - ppcor
+    - leap
+    - correlation
+    description: The level-1 methods to run.
+    items:
+      type: string
+      enum:
+      - genie3
+      - grnboost2
+      - pidc
+      - ppcor
+      - leap
+      - correlation
+    minItems: 1
+    title: Methods
+    type: array
+  parameters:
+    additionalProperties: false
+    default: {}
+    description: Each method's parameters, by method.
+    title: Parameters
+    type: object
+    properties:
+      genie3:
+        additionalProperties: false
+        properties:
+          n_trees:
+            default: 1000
+            description: Trees for each target.
+            minimum: 1
+            title: N Trees
+            type: integer
+        title: Parameters
+        type: object
+      grnboost2:
+        additionalProperties: false
+        properties:
+          n_trees:
+            default: 5000
+            description: Most boosting rounds for a target.
+            minimum: 1
+            title: N Trees
+            type: integer
+          early_stop_window:
+            default: 25
+            description: Rounds over which the error must fall; 0 never stops.
+            minimum: 0
+            title: Early Stop Window
+            type: integer
+          learning_rate:
+            default: 0.01
+            description: Share of each tree's prediction that is added.
+            exclusiveMinimum: 0
+            maximum: 1
+            title: Learning Rate
+            type: number
+          max_depth:
+            default: 3
+            description: Depth of a tree.
+            minimum: 1
+            title: Max Depth
+            type: integer
+          max_features:
+            default: 0.1
+            description: Share of the regulators drawn at each node.
+            exclusiveMinimum: 0
+            maximum: 1
+            title: Max Features
+            type: number
+          subsample:
+            default: 0.9
+            description: Share of the samples that each tree learns from.
+            exclusiveMinimum: 0
+            maximum: 1
+            title: Subsample
+            type: number
+        title: Parameters
+        type: object
+      pidc:
+        additionalProperties: false
+        properties: {}
+        title: Parameters
+        type: object
+      ppcor:
+        additionalProperties: false
+        properties:
+          shrinkage:
+            anyOf:
+            - maximum: 1
+              minimum: 0
+              type: number
+            - type: 'null'
+            default: null
+            description: 'Weight of the identity in the correlation matrix. Unset: 0 with at least twice as many
+              samples as genes, else the Schäfer-Strimmer estimate.'
+            title: Shrinkage
+        title: Parameters
+        type: object
+      leap:
+        additionalProperties: false
+        properties:
+          max_lag:
+            default: 0.1
+            description: Longest lag, as a share of the median series' length.
+            exclusiveMaximum: 1
+            minimum: 0
+            title: Max Lag
+            type: number
+          max_points:
+            default: 500
+            description: Single cells are pooled into at most this many bins a branch.
+            minimum: 4
+            title: Max Points
+            type: integer
+        title: Parameters
+        type: object
+      correlation:
+        additionalProperties: false
+        properties:
+          kind:
+            default: pearson
+            description: Correlate the values, or their ranks.
+            enum:
+            - pearson
+            - spearman
+            title: Kind
+            type: string
+        title: Parameters
+        type: object
+  models:
+    default:
+    - naive_bayes
+    - logistic
+    - sgd
+    - svm
+    - knn
+    - random_forest
+    - adaboost
+    - xgboost
+    - average_rank
+    description: The level-2 models to evaluate.
+    items:
+      type: string
+      enum:
+      - naive_bayes
+      - logistic
+      - sgd
+      - svm
+      - knn
+      - random_forest
+      - adaboost
+      - xgboost
+      - average_rank
+    minItems: 1
+    title: Models
+    type: array
+  final_model:
+    anyOf:
+    - type: string
+    - type: 'null'
+    default: null
+    description: 'The model behind network.tsv. Unset: logistic if in `models`, else the first.'
+    title: Final Model
+  splits:
+    default: 20
+    description: Random 2:1 splits of the labelled regulators.
+    maximum: 1000
+    minimum: 1
+    title: Splits
+    type: integer
+  seed:
+    default: 0
+    description: Seed of all randomness.
+    maximum: 2147483647
+    minimum: 0
+    title: Seed
+    type: integer
+required:
+- datasets
+title: Config
+type: object
