@@ -69,10 +69,10 @@ def interleaved(dataset, stable=False):
     return replace(dataset, series=[Series("all", order, np.arange(len(order), dtype=float))])
 
 
-def recorded(path, genes, value=2, **options):
+def recorded(path, genes, sep="\t", **options):
     """An edge list as a genes x genes matrix."""
-    edges = pd.read_csv(path, sep="\t", float_precision="round_trip", **options)
-    matrix = edges.pivot_table(edges.columns[value], edges.columns[0], edges.columns[1], aggfunc="max")
+    edges = pd.read_csv(path, sep=sep, float_precision="round_trip", **options)
+    matrix = edges.pivot_table(edges.columns[2], edges.columns[0], edges.columns[1], aggfunc="max")
     return matrix.reindex(index=genes, columns=genes).fillna(0).to_numpy()
 
 

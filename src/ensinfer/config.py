@@ -7,7 +7,7 @@ from pydantic import Field, field_validator, model_validator
 from ensinfer.inputs import public
 from ensinfer.inputs.spec import DatasetSpec
 from ensinfer.methods import METHODS, method_named
-from ensinfer.settings import Settings
+from ensinfer.settings import CommaList, Settings
 from ensinfer.stacking.models import DEFAULT_MODEL, MODELS, model_named
 
 NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_.-]*"
@@ -19,21 +19,22 @@ class Config(Settings):
         min_length=1, description="The data sets, by a name of letters, digits and `_.-`."
     )
     results: str = Field("results/{dataset}", description="Each data set's results folder.")
-    methods: list[str] = Field(list(METHODS), min_length=1, description="The level-1 methods to run.")
+    methods: Annotated[list[str], CommaList] = Field(
+        list(METHODS), min_length=1, description="The level-1 methods to run."
+    )
     parameters: dict[str, dict[str, Any]] = Field({}, description="Each method's parameters, by method.")
-    models: list[str] = Field(list(MODELS), min_length=1, description="The level-2 models to evaluate.")
+    priors: Annotated[list[str], CommaList] = Field(
+        [], description="Methods that get the training regulators' edges as a prior: four runs for each split."
+    )
+    models: Annotated[list[str], CommaList] = Field(
+        list(MODELS), min_length=1, description="The level-2 models to evaluate."
+    )
     final_model: str | None = Field(
         None,
         description=f"The model behind network.tsv. Unset: {DEFAULT_MODEL} if in `models`, else the first.",
     )
     splits: int = Field(20, ge=1, le=1000, description="Random 2:1 splits of the labelled regulators.")
     seed: int = Field(0, ge=0, le=MAX_SEED, description="Seed of all randomness.")
-
-    @field_validator("methods", "models", mode="before")
-    @classmethod
-    def _split_names(cls, names: Any) -> Any:
-        """`a,b`, as typed on a command line, is a list too."""
-        return [name.strip() for name in names.split(",") if name.strip()] if isinstance(names, str) else names
 
     @field_validator("methods", "models")
     @classmethod
@@ -44,6 +45,10 @@ class Config(Settings):
     def _check_names(self) -> Self:
         for name in [*self.methods, *self.parameters]:
             self.parameters_of(name)
+        for name in self.priors:
+            if name not in self.methods or not METHODS[name].uses_priors:
+                able = ", ".join(name for name, method in METHODS.items() if method.uses_priors)
+                raise ValueError(f"priors: {name!r} must be among the methods, and be one of {able}")
         for name in self.evaluated_models:
             model_named(name)
         for spec in self.datasets.values():

@@ -4,9 +4,19 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from ensinfer.errors import InputError
+
+
+def _split_at_commas(given: Any) -> Any:
+    if isinstance(given, str | int | float):
+        return [item.strip() for item in str(given).split(",") if item.strip()]
+    return given
+
+
+# Lets a list be written `a,b`, as on a command line.
+CommaList = BeforeValidator(_split_at_commas)
 
 
 class Settings(BaseModel):

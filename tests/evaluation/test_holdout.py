@@ -4,7 +4,7 @@ from scipy import stats
 from sklearn.metrics import average_precision_score
 
 from ensinfer.evaluation.baselines import BASELINES
-from ensinfer.evaluation.holdout import evaluate, evaluate_references
+from ensinfer.evaluation.holdout import Trial, evaluate, evaluate_references
 from ensinfer.evaluation.significance import corrected_test, resampling_test
 from ensinfer.evaluation.splits import make_splits, why_not_evaluable
 from ensinfer.inputs.dataset import Gold
@@ -43,7 +43,9 @@ def test_calibration_scores_never_saw_their_own_regulator(study):
 
 @pytest.mark.parametrize("name", MODELS)
 def test_every_model_beats_chance(name, study):
-    assert evaluate(MODELS[name], "model", study.evidence, study.gold, make_splits(study.gold, 3, 0), 0).mean() > 1.7
+    assert (
+        evaluate(MODELS[name], "model", Trial(study.evidence, study.gold, make_splits(study.gold, 3, 0))).mean() > 1.7
+    )
 
 
 def test_references_against_a_direct_computation(study):
@@ -57,7 +59,8 @@ def test_references_against_a_direct_computation(study):
     best = max(evidence.scores, key=lambda scores: precision(scores, split.train))
     popularity = np.broadcast_to(edges[split.train].mean(axis=0), edges.shape)
     measured = {
-        one.predictor: one.mean("average_precision") for one in evaluate_references(evidence, study.gold, [split], 0)
+        one.predictor: one.mean("average_precision")
+        for one in evaluate_references(Trial(evidence, study.gold, [split]))
     }
     assert measured["best_single"] == pytest.approx(precision(best, split.test))
     assert measured["popularity"] == pytest.approx(precision(popularity, split.test))

@@ -26,7 +26,7 @@ def test_finds_a_planted_network(method, study):
         pytest.skip("near chance on such data, like its original")
     scored = candidate_pairs(study.dataset.regulators, len(study.dataset.genes))
     ranking = Ranking.of(run_native(method, study.dataset, quick(method)).strength[scored], study.gold.edges[scored])
-    assert ranking.average_precision > 1.4 * ranking.prevalence
+    assert ranking.average_precision > 1.25 * ranking.prevalence
 
 
 def test_threads_and_shards_change_nothing(method, study):

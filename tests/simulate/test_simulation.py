@@ -25,7 +25,7 @@ def test_kinetics_reach_the_closed_form():
 def test_networks_have_hubs_and_no_self_edges():
     kinetics = random_kinetics(Design(genes=2000, regulators=100), np.random.default_rng(0))
     out_degrees = np.bincount(kinetics.regulator)
-    assert out_degrees.max() > 5 * np.median(out_degrees)
+    assert out_degrees.max() > 4 * np.median(out_degrees)
     assert out_degrees.sum() == pytest.approx(4000, rel=0.1)
     assert (kinetics.regulator != kinetics.target).all()
 

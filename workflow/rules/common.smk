@@ -29,6 +29,7 @@ wildcard_constraints:
     dataset=NAME_PATTERN,
     method="|".join(CONFIG.methods),
     model=r"\w+",
+    split=r"\d+|all",
 
 
 def result(name):
@@ -98,6 +99,14 @@ def method_threads(wildcards):
 def memory(base, per_input_mb):
     """Megabytes, from the size of a job's inputs; half as much again on each retry."""
     return lambda wildcards, input, attempt: int((base + per_input_mb * input.size_mb) * 1.5 ** (attempt - 1))
+
+
+def score_file(method):
+    return work(f"priors/{method}.all.npz" if method in CONFIG.priors else f"scores/{method}.npz")
+
+
+def scores_with_priors():
+    return [work(f"priors/{method}.{split}.npz") for method in CONFIG.priors for split in range(CONFIG.splits)]
 
 
 def accuracy_files():

@@ -3,6 +3,7 @@ rule evaluate:
     input:
         rules.collect.output,
         rules.gold.output,
+        scores_with_priors(),
     output:
         work("accuracy/{model}.json"),
     log:

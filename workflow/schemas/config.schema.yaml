@@ -129,7 +129,16 @@ properties:
     - pidc
     - ppcor
     - leap
+    - scode
+    - sincerities
+    - scribe
+    - grisli
+    - grnvbem
+    - singe
+    - inferelator
+    - outpredict
     - correlation
+    - dyngenie3
     description: The level-1 methods to run.
     items:
       type: string
@@ -139,7 +148,16 @@ properties:
       - pidc
       - ppcor
       - leap
+      - scode
+      - sincerities
+      - scribe
+      - grisli
+      - grnvbem
+      - singe
+      - inferelator
+      - outpredict
       - correlation
+      - dyngenie3
     minItems: 1
     title: Methods
     type: array
@@ -228,6 +246,12 @@ properties:
       leap:
         additionalProperties: false
         properties:
+          max_points:
+            default: 500
+            description: Single cells are pooled into at most this many bins a branch.
+            minimum: 4
+            title: Max Points
+            type: integer
           max_lag:
             default: 0.1
             description: Longest lag, as a share of the median series' length.
@@ -235,12 +259,279 @@ properties:
             minimum: 0
             title: Max Lag
             type: number
+        title: Parameters
+        type: object
+      scode:
+        additionalProperties: false
+        properties:
           max_points:
-            default: 500
+            default: 100
             description: Single cells are pooled into at most this many bins a branch.
             minimum: 4
             title: Max Points
             type: integer
+          dimensions:
+            default: 4
+            description: Exponential curves; at most the number of distinct times.
+            minimum: 1
+            title: Dimensions
+            type: integer
+          iterations:
+            default: 100
+            description: Proposals in the search for their rates.
+            minimum: 1
+            title: Iterations
+            type: integer
+          restarts:
+            default: 10
+            description: Searches whose matrices are averaged.
+            minimum: 1
+            title: Restarts
+            type: integer
+        title: Parameters
+        type: object
+      sincerities:
+        additionalProperties: false
+        properties:
+          bins:
+            default: 10
+            description: Time bins; fewer distinct times are used as they are.
+            maximum: 30
+            minimum: 5
+            title: Bins
+            type: integer
+        title: Parameters
+        type: object
+      scribe:
+        additionalProperties: false
+        properties:
+          max_points:
+            default: 100
+            description: Single cells are pooled into at most this many bins a branch.
+            minimum: 4
+            title: Max Points
+            type: integer
+          delays:
+            default:
+            - 1
+            description: Delays in time steps; a pair keeps its best.
+            items:
+              minimum: 1
+              type: integer
+            minItems: 1
+            title: Delays
+            type: array
+          standardise:
+            default: true
+            description: Scale genes to unit variance, to which the estimate is sensitive.
+            title: Standardise
+            type: boolean
+          max_tuples:
+            default: 1000
+            description: More are thinned evenly; cost is quadratic.
+            maximum: 10000
+            minimum: 20
+            title: Max Tuples
+            type: integer
+        title: Parameters
+        type: object
+      grisli:
+        additionalProperties: false
+        properties:
+          max_points:
+            default: 100
+            description: Single cells are pooled into at most this many bins a branch.
+            minimum: 4
+            title: Max Points
+            type: integer
+          path_length:
+            default: 10
+            description: Regulators that each lasso path selects.
+            maximum: 30
+            minimum: 1
+            title: Path Length
+            type: integer
+          resamples:
+            default: 300
+            description: Random halves of the samples.
+            minimum: 2
+            title: Resamples
+            type: integer
+          min_weight:
+            default: 0.0
+            description: Regulators are rescaled at random between this and 1.
+            maximum: 1
+            minimum: 0
+            title: Min Weight
+            type: number
+        title: Parameters
+        type: object
+      grnvbem:
+        additionalProperties: false
+        properties:
+          max_points:
+            default: 100
+            description: Single cells are pooled into at most this many bins a branch.
+            minimum: 4
+            title: Max Points
+            type: integer
+          max_regulators:
+            default: 31
+            description: Preselected for a target by partial lagged correlation; the cost is cubic in it.
+            minimum: 1
+            title: Max Regulators
+            type: integer
+          centre:
+            default: true
+            description: Centre each gene, and bring all to the scale that the priors assume.
+            title: Centre
+            type: boolean
+          tolerance:
+            default: 0.0001
+            description: Stop when no probability moves this much; 0 as the original.
+            minimum: 0
+            title: Tolerance
+            type: number
+          max_sweeps:
+            default: 5000
+            description: Stop here at the latest, with a warning.
+            minimum: 1
+            title: Max Sweeps
+            type: integer
+        title: Parameters
+        type: object
+      singe:
+        additionalProperties: false
+        properties:
+          max_points:
+            default: 100
+            description: Single cells are pooled into at most this many bins a branch.
+            minimum: 4
+            title: Max Points
+            type: integer
+          penalties:
+            default:
+            - 0.2
+            - 0.1
+            - 0.05
+            description: Lasso penalties, for a response of variance 1.
+            items:
+              exclusiveMinimum: 0
+              type: number
+            minItems: 1
+            title: Penalties
+            type: array
+          lag_steps:
+            default:
+            - 1
+            - 3
+            description: Distances between lags, in median time steps.
+            items:
+              exclusiveMinimum: 0
+              type: number
+            minItems: 1
+            title: Lag Steps
+            type: array
+          lags:
+            default: 2
+            description: Lags of each regulator.
+            maximum: 20
+            minimum: 1
+            title: Lags
+            type: integer
+          kernel_width:
+            default: 0.5
+            description: Width of the smoothing kernel, in squared median time steps.
+            exclusiveMinimum: 0
+            title: Kernel Width
+            type: number
+          replicates:
+            default: 3
+            description: Runs of each setting; all but the first mask values at random.
+            minimum: 1
+            title: Replicates
+            type: integer
+          masked:
+            default: 0.2
+            description: Chance that a value is masked in those.
+            exclusiveMaximum: 1
+            minimum: 0
+            title: Masked
+            type: number
+          masked_zeros:
+            default: 0.0
+            description: Chance that a zero is masked, in every run.
+            exclusiveMaximum: 1
+            minimum: 0
+            title: Masked Zeros
+            type: number
+        title: Parameters
+        type: object
+      inferelator:
+        additionalProperties: false
+        properties:
+          max_points:
+            default: 100
+            description: Single cells are pooled into at most this many bins a branch.
+            minimum: 4
+            title: Max Points
+            type: integer
+          bootstraps:
+            default: 20
+            description: Resamples whose ranks are added up.
+            minimum: 1
+            title: Bootstraps
+            type: integer
+          tau:
+            anyOf:
+            - exclusiveMinimum: 0
+              type: number
+            - type: 'null'
+            default: null
+            description: 'Time constant of mRNA. Unset: the median time step.'
+            title: Tau
+          max_predictors:
+            default: 10
+            description: Candidates a target, of which every subset is tried.
+            maximum: 16
+            minimum: 1
+            title: Max Predictors
+            type: integer
+        title: Parameters
+        type: object
+      outpredict:
+        additionalProperties: false
+        properties:
+          max_points:
+            default: 100
+            description: Single cells are pooled into at most this many bins a branch.
+            minimum: 4
+            title: Max Points
+            type: integer
+          n_trees:
+            default: 300
+            description: Trees for each target.
+            minimum: 1
+            title: N Trees
+            type: integer
+          mode:
+            default: auto
+            description: The response. Auto tries time_step and ode_log, and takes the best out of bag.
+            enum:
+            - auto
+            - time_step
+            - ode_log
+            - ode
+            title: Mode
+            type: string
+          tau:
+            anyOf:
+            - exclusiveMinimum: 0
+              type: number
+            - type: 'null'
+            default: null
+            description: 'Time constant of the ODE modes. Unset: 5, 1 and 45 are tried.'
+            title: Tau
         title: Parameters
         type: object
       correlation:
@@ -256,6 +547,38 @@ properties:
             type: string
         title: Parameters
         type: object
+      dyngenie3:
+        additionalProperties: false
+        properties:
+          max_points:
+            default: 100
+            description: Single cells are pooled into at most this many bins a branch.
+            minimum: 4
+            title: Max Points
+            type: integer
+          n_trees:
+            default: 1000
+            description: Trees for each target.
+            minimum: 1
+            title: N Trees
+            type: integer
+          decay:
+            anyOf:
+            - minimum: 0
+              type: number
+            - type: 'null'
+            default: null
+            description: 'Decay rate of every gene. Unset: each gene''s, from the data.'
+            title: Decay
+        title: Parameters
+        type: object
+  priors:
+    default: []
+    description: 'Methods that get the training regulators'' edges as a prior: four runs for each split.'
+    items:
+      type: string
+    title: Priors
+    type: array
   models:
     default:
     - naive_bayes

@@ -10,8 +10,9 @@ from ensinfer.cli.console import ProgressLines, warn_about
 from ensinfer.cli.options import Seed, Threads, assignments, check_output, options_from
 from ensinfer.engines.native import run_native
 from ensinfer.errors import InputError, NotApplicableError
-from ensinfer.inputs.loading import load_dataset
+from ensinfer.inputs.loading import load_dataset, with_priors
 from ensinfer.inputs.spec import DatasetSpec
+from ensinfer.inputs.tables import Table
 from ensinfer.methods import METHODS, Method, method_named
 
 
@@ -32,6 +33,7 @@ def infer(
     out: Annotated[Path, typer.Option(help="Where to write Gene1, Gene2, EdgeWeight: tab-separated, best first.")],
     spec: DatasetSpec,
     settings: Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A parameter.")] = None,
+    priors: Annotated[Path | None, typer.Option(help="Known edges, for the methods that take a prior.")] = None,
     threads: Threads = None,
     seed: Seed = 0,
 ) -> None:
@@ -45,8 +47,13 @@ def infer(
 
     chosen = method_named(method.lower())
     parameters = chosen.parameters.parse(assignments(settings), f"--set for {chosen.name}")
-    check_output(out, spec.files.values())
+    if priors and not chosen.uses_priors:
+        able = ", ".join(name for name, method in METHODS.items() if method.uses_priors)
+        raise InputError(f"{chosen.name} takes no --priors; these methods do: {able}")
+    check_output(out, [*spec.files.values(), priors])
     dataset = load_dataset(spec)
+    if priors:
+        dataset = with_priors(dataset, Table.read(priors))
     warn_about(dataset.notes)
     try:
         with parallel.using(threads or parallel.available_cores(), ProgressLines(chosen.name)):

@@ -1,6 +1,7 @@
 """The commands that the workflow's rules call, one a rule. Each imports only what it needs."""
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +9,7 @@ import typer
 
 from ensinfer import parallel
 from ensinfer.cli.console import ProgressLines, run_guarded, say
+from ensinfer.engines.scores import Scores
 from ensinfer.inputs.dataset import Dataset, Gold
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -33,16 +35,36 @@ def gold(spec: str, dataset: Path, out: Out) -> None:
 
 
 @step
-def infer(method: str, parameters: str, dataset: Path, out: Out, seed: int = 0, threads: int = 1) -> None:
+def infer(
+    method: str,
+    parameters: str,
+    dataset: Path,
+    out: Out,
+    seed: int = 0,
+    threads: int = 1,
+    gold: Path | None = None,
+    split: str = "all",
+) -> None:
+    """With a gold standard, the edges of one split's training regulators, or of all, are the prior."""
     from ensinfer.engines.native import run_native
-    from ensinfer.engines.scores import Scores
+    from ensinfer.engines.priors import cross_fitted
     from ensinfer.errors import NotApplicableError
     from ensinfer.methods import METHODS
 
-    chosen = METHODS[method]
+    chosen, data = METHODS[method], Dataset.load(dataset)
+    run = partial(run_native, chosen, parameters=chosen.parameters(**json.loads(parameters)), seed=seed)
     try:
         with parallel.using(threads, ProgressLines(method)):
-            scores = run_native(chosen, Dataset.load(dataset), chosen.parameters(**json.loads(parameters)), seed)
+            if gold is None:
+                scores = run(data)
+            else:
+                from ensinfer.evaluation.splits import make_splits
+
+                labels = Gold.load(gold)
+                splits = [] if split == "all" else make_splits(labels, int(split) + 1, seed)
+                if split != "all" and not splits:
+                    raise NotApplicableError("has no split to take a prior from")
+                scores = cross_fitted(run, data, labels, splits[-1].train if splits else labels.labelled, seed)
     except NotApplicableError as reason:
         say(f"Skipped: {method} {reason}")
         scores = Scores.skip(method, str(reason))
@@ -51,7 +73,6 @@ def infer(method: str, parameters: str, dataset: Path, out: Out, seed: int = 0, 
 
 @step
 def collect(dataset: Path, scores: list[Path], out: Out, threads: int = 1) -> None:
-    from ensinfer.engines.scores import Scores
     from ensinfer.stacking.evidence import Evidence
 
     with parallel.using(threads):
@@ -60,7 +81,14 @@ def collect(dataset: Path, scores: list[Path], out: Out, threads: int = 1) -> No
 
 @step
 def evaluate(
-    name: str, evidence: Path, gold: Path, out: Out, splits: int = 20, seed: int = 0, threads: int = 1
+    name: str,
+    evidence: Path,
+    gold: Path,
+    out: Out,
+    with_priors: Annotated[list[Path] | None, typer.Argument(help="By method, then by split.")] = None,
+    splits: int = 20,
+    seed: int = 0,
+    threads: int = 1,
 ) -> None:
     """One model or, under the name `references`, the single methods and baselines."""
     from ensinfer.evaluation import holdout
@@ -68,13 +96,13 @@ def evaluate(
     from ensinfer.stacking.evidence import Evidence
     from ensinfer.stacking.models import MODELS
 
-    labels = Gold.load(gold)
-    task = (Evidence.load(evidence), labels, make_splits(labels, splits, seed), seed)
+    labels, by_split = Gold.load(gold), [(with_priors or [])[split::splits] for split in range(splits)]
+    trial = holdout.Trial(Evidence.load(evidence), labels, make_splits(labels, splits, seed), seed, by_split)
     with parallel.using(threads, ProgressLines(name)):
         if name == "references":
-            holdout.save_accuracies(out, holdout.evaluate_references(*task))
+            holdout.save_accuracies(out, holdout.evaluate_references(trial))
         else:
-            holdout.save_accuracies(out, [holdout.evaluate(MODELS[name], "model", *task)] if task[2] else [])
+            holdout.save_accuracies(out, [holdout.evaluate(MODELS[name], "model", trial)] if trial.splits else [])
 
 
 @step

@@ -34,10 +34,20 @@ class Dataset:
     series: list[Series] = field(default_factory=list)  # samples in none of them are at steady state
     pseudotime: bool = False  # the series order single cells, rather than follow one culture
     notes: list[Note] = field(default_factory=list)
+    priors: np.ndarray | None = None  # regulators x genes, 0 where no edge is known; lent for one run, never stored
 
     @cached_property
     def regulator_names(self) -> list[str]:
         return [self.genes[gene] for gene in self.regulators]
+
+    @cached_property
+    def assayed(self) -> np.ndarray:
+        """Whether each regulator has a prior edge."""
+        return np.zeros(len(self.regulators), bool) if self.priors is None else np.any(self.priors, axis=1)
+
+    @cached_property
+    def has_binary_priors(self) -> bool:
+        return self.priors is not None and bool(np.isin(self.priors, (-1, 0, 1)).all())
 
     def save(self, path: Path) -> None:
         header = {

@@ -117,3 +117,10 @@ def assemble_gold(table: Table, dataset: Dataset, complete: bool) -> Gold:
     rest = "the gold standard is declared complete" if complete else "the others count as not assayed"
     notes.append(Note(f"{edges.any(axis=1).sum()} of {len(edges)} regulators have known edges; {rest}."))
     return Gold(edges, labelled, notes)
+
+
+def with_priors(dataset: Dataset, table: Table) -> Dataset:
+    notes = list(dataset.notes)
+    return replace(
+        dataset, priors=to_matrix(table.source, read_pairs(table, dataset, notes), dataset, notes), notes=notes
+    )

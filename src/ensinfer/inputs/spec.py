@@ -1,11 +1,11 @@
 """Which files make up a data set, and how to read them."""
 
 from pathlib import Path
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from ensinfer.settings import Settings
+from ensinfer.settings import CommaList, Settings
 
 FILE_ROLES = ("expression", "tfs", "time", "gold")
 
@@ -28,7 +28,9 @@ class DatasetSpec(Settings):
     variable_genes: int | None = Field(None, ge=1, description="Keep this many most variable genes, and the TFs.")
     layer: str | None = Field(None, description="The .h5ad layer to read in place of X; 'raw' for .raw.")
     gene_column: str | None = Field(None, description="The .h5ad var column with gene names; for 10x, 'id'.")
-    pseudotime: list[str] = Field([], description="The .h5ad obs columns with pseudotime, one a branch.")
+    pseudotime: Annotated[list[str], CommaList] = Field(
+        [], description="The .h5ad obs columns with pseudotime, one a branch."
+    )
 
     @model_validator(mode="after")
     def _check_files(self) -> Self:

@@ -1,4 +1,4 @@
-"""A random forest, reduced to the importance of its predictors."""
+"""A random forest, reduced to the importance of its predictors and its out-of-bag predictions."""
 
 import numpy as np
 
@@ -8,21 +8,24 @@ from ensinfer.kernels.tree import Workspace, grow_tree
 
 
 @kernel
-def forest_importance(
+def grow_forest(
     codes: np.ndarray,
     response: np.ndarray,
     pool: np.ndarray,
     n_trees: int,
-    draws: int,
+    equal_trees: bool,
+    out_of_bag: bool,
     work: Workspace,
     state: np.uint64,
-) -> np.ndarray:
-    """Each predictor's share of a tree's gain, averaged over the trees that made a cut."""
-    n = len(response)
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each predictor's gain, and each row's mean prediction by the trees that did not draw it (else NaN).
+
+    With `equal_trees`, a tree's gains count as shares of its own total.
+    """
+    n, draws = len(response), max(1, int(len(pool) ** 0.5))
     centred = response - response.mean()
     weights = np.empty(n, np.int32)
-    importance = np.zeros(len(codes))
-    grown = 0
+    importance, predictions, votes = np.zeros(len(codes)), np.zeros(n), np.zeros(n)
     for _ in range(n_trees):
         weights[:] = 0
         for _ in range(n):
@@ -30,12 +33,15 @@ def forest_importance(
             weights[below(state, n)] += 1
         n_rows = 0
         for row in range(n):
-            work.rows[n_rows] = row
+            work.rows[n_rows] = work.held_out[row - n_rows] = row
             n_rows += weights[row] > 0
+        n_held_out = (n - n_rows) * out_of_bag
         work.gains[:] = 0
-        gain, state = grow_tree(codes, centred, weights, n_rows, 0, pool, draws, n, work, state)
-        if gain > 0:
-            grown += 1
-            for predictor in range(len(codes)):
-                importance[predictor] += work.gains[predictor] * (1 / gain)
-    return importance / max(grown, 1)
+        gain, state = grow_tree(codes, centred, weights, n_rows, n_held_out, pool, draws, n, work, state)
+        scale = 1 / gain if equal_trees and gain > 0 else 1.0
+        for predictor in range(len(codes)):
+            importance[predictor] += work.gains[predictor] * scale
+        for row in work.held_out[:n_held_out]:
+            predictions[row] += work.fit[row]
+            votes[row] += 1
+    return importance, predictions / votes + response.mean()

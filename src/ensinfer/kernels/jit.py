@@ -1,4 +1,4 @@
-"""The two ways in which this package compiles a function."""
+"""The ways in which this package compiles a function."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -21,6 +21,11 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
         numba.config.CACHE_DIR = chosen
 
 
-def inner(function: Callable[..., Any]) -> Callable[..., Any]:
+def inner(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
     """Compile a step of a kernel. It allocates nothing, so threads need not count references to shared arrays."""
-    return numba.njit(_nrt=False, error_model="numpy", no_cpython_wrapper=True, forceinline=True)(function)
+    return numba.njit(_nrt=False, error_model="numpy", no_cpython_wrapper=True, forceinline=True, **options)(function)
+
+
+def summing(function: Callable[..., Any]) -> Callable[..., Any]:
+    """An inner step that may add in any order, which lets its sums vectorise."""
+    return inner(function, fastmath={"reassoc", "contract", "nsz"})

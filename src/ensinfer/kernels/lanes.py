@@ -1,4 +1,4 @@
-"""Sixteen 32-bit numbers as one Numba value, for the loops that LLVM will not vectorise by itself.
+"""Sixteen numbers as one Numba value, for the loops that LLVM will not vectorise by itself.
 
 The operations are LLVM's generic vector ones, so they compile to AVX-512, AVX2 or NEON alike and give the
 same results on each. `+ - * /` and `<= >` work lane by lane.
@@ -118,11 +118,19 @@ def lane(_: Any, lanes: Any, index: Any) -> Any:
     return lanes.element(lanes, types.intp), lambda context, builder, signature, args: builder.extract_element(*args)
 
 
+@intrinsic
+def any_lane(_: Any, mask: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        return builder.icmp_unsigned("!=", builder.bitcast(args[0], ir.IntType(LANES)), ir.IntType(LANES)(0))
+
+    return types.boolean(MASK), emit
+
+
 def _define(operation: Callable[..., Any], on_ints: str, on_floats: str, comparison: str = "") -> None:
     @intrinsic
     def apply(_: Any, left: Any, right: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            instruction = getattr(builder, on_floats if left == FLOATS else on_ints)
+            instruction = getattr(builder, on_floats if isinstance(left.element, types.Float) else on_ints)
             return instruction(comparison, *args) if comparison else instruction(*args)
 
         return (MASK if comparison else left)(left, right), emit

@@ -24,6 +24,12 @@ def below(state: np.uint64, bound: int) -> np.uint64:
 
 
 @inner
+def uniform(state: np.uint64) -> float:
+    """The state as a number in (0, 1)."""
+    return (float(state >> HALF) + 0.5) / 2.0**32
+
+
+@inner
 def draw_to_front(items: np.ndarray, start: int, stop: int, state: np.uint64) -> np.uint64:
     """Fill items[start:stop] by drawing without replacement from items[start:]."""
     for place in range(start, stop):
@@ -31,4 +37,13 @@ def draw_to_front(items: np.ndarray, start: int, stop: int, state: np.uint64) ->
         here = np.uint64(place)
         there = here + below(state, len(items) - place)
         items[here], items[there] = items[there], items[here]
+    return state
+
+
+@inner
+def draw_by_odds(items: np.ndarray, start: int, stop: int, odds: np.ndarray, state: np.uint64) -> np.uint64:
+    """The same, with each item drawn in proportion to odds[item], a number in (0, 1]."""
+    while start < stop:
+        state = advance(draw_to_front(items, start, start + 1, state))
+        start += uniform(state) < odds[items[start]]
     return state

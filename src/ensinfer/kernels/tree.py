@@ -16,7 +16,7 @@ from ensinfer.kernels.cuts import (
 )
 from ensinfer.kernels.jit import inner
 from ensinfer.kernels.lanes import LANES
-from ensinfer.kernels.random import advance, below, draw_to_front
+from ensinfer.kernels.random import draw_by_odds, draw_to_front
 
 # The weighted responses of a tree add up to at most this, which keeps every sum within 32 bits.
 RESPONSE_BUDGET = 2.0**30
@@ -43,9 +43,10 @@ class Workspace(NamedTuple):
     histograms: np.ndarray
     table: np.ndarray
     stack: np.ndarray
+    odds: np.ndarray  # of drawing each predictor; empty if all are equal
 
     @classmethod
-    def for_codes(cls, codes: np.ndarray) -> "Workspace":
+    def for_codes(cls, codes: np.ndarray, odds: np.ndarray | None = None) -> "Workspace":
         predictors, rows = codes.shape
         padded = np.zeros(LEVELS * LANES + 8, np.int64)
         aligned = -padded.ctypes.data % 64 // 8
@@ -59,6 +60,7 @@ class Workspace(NamedTuple):
             histograms=padded[aligned : aligned + LEVELS * LANES],
             table=np.zeros(FEW_ROWS * LANES, np.uint8),
             stack=np.empty((rows + 1, 6), np.int64),
+            odds=np.empty(0) if odds is None else odds,
         )
 
 
@@ -86,6 +88,13 @@ def _is_pure(rows: np.ndarray, packed: np.ndarray, total: int) -> bool:
 
 
 @inner
+def _draw(pool: np.ndarray, start: int, stop: int, work: Workspace, state: np.uint64) -> np.uint64:
+    if len(work.odds):
+        return draw_by_odds(pool, start, stop, work.odds, state)
+    return draw_to_front(pool, start, stop, state)
+
+
+@inner
 def _choose_cut(
     codes: np.ndarray,
     pool: np.ndarray,
@@ -96,9 +105,9 @@ def _choose_cut(
     state: np.uint64,
 ) -> tuple[int, int, np.uint64]:
     """(predictor, highest level on the left) among `draws` predictors of the pool; -1 if none can cut."""
-    if len(rows) == 2:  # a third of all nodes, and any predictor that tells the two apart is as good as another
-        state = advance(state)
-        predictor = pool[below(state, len(pool))]
+    if len(rows) == 2 and len(pool):  # a third of all nodes; any predictor that tells them apart will do
+        state = _draw(pool, 0, 1, work, state)
+        predictor = pool[0]
         first, second = codes[predictor, rows[0]], codes[predictor, rows[1]]
         if first != second:
             return np.int64(predictor), np.int64(min(first, second)), state
@@ -106,7 +115,7 @@ def _choose_cut(
     start = 0
     while start < len(pool) and (start < draws or chosen < 0):  # if no draw can cut, draw on until one can
         stop = min(start + LANES, draws) if start < draws else start + 1
-        state = draw_to_front(pool, start, stop, state)
+        state = _draw(pool, start, stop, work, state)
         drawn = pool[start:stop]
         if len(rows) <= FEW_ROWS:
             merit, place, level = cut_few_rows(codes, drawn, rows, work.packed, total, work.table)

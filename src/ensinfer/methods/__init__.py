@@ -1,11 +1,44 @@
 """The registry of level-1 methods. Rules, help, the config schema and the docs' tables all come from it."""
 
 from ensinfer.errors import unknown
-from ensinfer.methods import correlation, genie3, grnboost2, leap, pidc, ppcor
+from ensinfer.methods import (
+    correlation,
+    dyngenie3,
+    genie3,
+    grisli,
+    grnboost2,
+    grnvbem,
+    inferelator,
+    leap,
+    outpredict,
+    pidc,
+    ppcor,
+    scode,
+    scribe,
+    sincerities,
+    singe,
+)
 from ensinfer.methods.base import Method
 
 METHODS: dict[str, Method] = {
-    module.METHOD.name: module.METHOD for module in (genie3, grnboost2, pidc, ppcor, leap, correlation)
+    module.METHOD.name: module.METHOD
+    for module in (
+        genie3,
+        grnboost2,
+        pidc,
+        ppcor,
+        leap,
+        scode,
+        sincerities,
+        scribe,
+        grisli,
+        grnvbem,
+        singe,
+        inferelator,
+        outpredict,
+        correlation,
+        dyngenie3,
+    )
 }
 
 

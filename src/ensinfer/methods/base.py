@@ -12,7 +12,7 @@ from ensinfer.inputs.dataset import Dataset
 from ensinfer.settings import Settings
 
 # Matrix products see targets in blocks of this size, whatever the threads and shards, and so round alike.
-TARGET_BLOCK = 64
+TARGET_BLOCK = 32
 
 
 @dataclass(frozen=True)

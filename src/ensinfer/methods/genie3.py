@@ -4,7 +4,8 @@ import numpy as np
 from pydantic import Field
 
 from ensinfer.inputs.dataset import Dataset
-from ensinfer.methods.base import Method, by_target, other_regulators, seed_for
+from ensinfer.methods.base import Method, by_target
+from ensinfer.methods.forests import Forests
 from ensinfer.settings import Settings
 
 
@@ -13,24 +14,11 @@ class Parameters(Settings):
 
 
 def genie3(dataset: Dataset, parameters: Parameters, targets: np.ndarray, seed: int) -> np.ndarray:
-    from ensinfer.kernels.forest import forest_importance
-    from ensinfer.kernels.tree import Workspace, rank_codes
-
-    codes = rank_codes(dataset.expression[dataset.regulators])
-
-    def importance(target: int) -> np.ndarray:
-        pool = other_regulators(dataset, target)
-        return forest_importance(
-            codes,
-            dataset.expression[target],
-            pool,
-            parameters.n_trees,
-            max(1, int(len(pool) ** 0.5)),
-            Workspace.for_codes(codes),
-            seed_for(seed, dataset.genes[target]),
-        )
-
-    return by_target(importance, targets)
+    forests = Forests(dataset, dataset.expression[dataset.regulators], seed)
+    return by_target(
+        lambda target: forests.grow(target, dataset.expression[target], parameters.n_trees, equal_trees=True)[0],
+        targets,
+    )
 
 
 METHOD = Method(

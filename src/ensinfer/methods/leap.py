@@ -6,14 +6,13 @@ from pydantic import Field
 from ensinfer.errors import NotApplicableError
 from ensinfer.inputs.dataset import Dataset
 from ensinfer.methods.base import Method, by_block
-from ensinfer.methods.trajectories import trajectories
+from ensinfer.methods.trajectories import TimeSettings, trajectories
 from ensinfer.numerics import unit_rows
-from ensinfer.settings import Settings
 
 MIN_PAIRS = 3
 
 
-class Parameters(Settings):
+class Parameters(TimeSettings):
     max_lag: float = Field(0.1, ge=0, lt=1, description="Longest lag, as a share of the median series' length.")
     max_points: int = Field(500, ge=4, description="Single cells are pooled into at most this many bins a branch.")
 

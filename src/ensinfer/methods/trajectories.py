@@ -3,13 +3,23 @@
 from typing import NamedTuple
 
 import numpy as np
+from pydantic import Field
 
-from ensinfer.inputs.dataset import Dataset
+from ensinfer.errors import NotApplicableError
+from ensinfer.inputs.dataset import Dataset, Series
+from ensinfer.settings import Settings
+
+FEWEST_TRANSITIONS = 5
+
+
+class TimeSettings(Settings):
+    max_points: int = Field(100, ge=4, description="Single cells are pooled into at most this many bins a branch.")
 
 
 class Trajectory(NamedTuple):
     times: np.ndarray  # strictly increasing
     values: np.ndarray  # genes x times
+    counts: np.ndarray  # the samples behind each profile
 
 
 def trajectories(dataset: Dataset, max_points: int) -> list[Trajectory]:
@@ -21,5 +31,38 @@ def trajectories(dataset: Dataset, max_points: int) -> list[Trajectory]:
             starts = starts[np.unique(starts * max_points // len(series.times), return_index=True)[1]]
         sizes = np.diff(starts, append=len(series.times))
         values = np.add.reduceat(dataset.expression[:, series.samples], starts, axis=1) / sizes
-        result.append(Trajectory(np.add.reduceat(series.times, starts) / sizes, values))
+        result.append(Trajectory(np.add.reduceat(series.times, starts) / sizes, values, sizes))
     return result
+
+
+class Transitions(NamedTuple):
+    """Pairs of consecutive profiles. None crosses from one series into another."""
+
+    before: np.ndarray  # genes x transitions
+    after: np.ndarray
+    steps: np.ndarray  # the time between them, always positive
+
+    @classmethod
+    def of(cls, series: list[Trajectory]) -> "Transitions":
+        steps = np.concatenate([np.diff(one.times) for one in series])
+        if len(steps) < FEWEST_TRANSITIONS:
+            raise NotApplicableError(f"needs {FEWEST_TRANSITIONS} steps in time, and the data set has {len(steps)}")
+        before, after = (np.hstack([one.values[:, part] for one in series]) for part in (np.s_[:-1], np.s_[1:]))
+        return cls(np.ascontiguousarray(before), np.ascontiguousarray(after), steps)
+
+
+def steady_profiles(dataset: Dataset) -> np.ndarray:
+    """Genes x the samples of no series. Cells on no branch are not known to be at rest, and are left out."""
+    steady = np.full(len(dataset.samples), not dataset.pseudotime)
+    for series in dataset.series:
+        steady[series.samples] = False
+    return dataset.expression[:, steady]
+
+
+def pooled_series(dataset: Dataset) -> list[Series]:
+    """For methods that fit one course of events: each branch by itself, but replicate series on one clock."""
+    if dataset.pseudotime:
+        return dataset.series
+    times = np.concatenate([series.times for series in dataset.series])
+    order = times.argsort(kind="stable")
+    return [Series("all", np.concatenate([series.samples for series in dataset.series])[order], times[order])]

@@ -1,7 +1,7 @@
 """All that level 2 knows before it sees a label."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -45,6 +45,17 @@ class Evidence:
         candidates = candidate_pairs(dataset.regulators, len(dataset.genes))
         ranks = np.stack(list(parallel.each(lambda values: quantiles(values, candidates), scores)))
         return cls([one.method for one in usable], scores, ranks, dataset.regulators, [one.record for one in results])
+
+    def replacing(self, results: Iterable[Scores]) -> "Evidence":
+        """With other scores for some of the methods."""
+        usable = [result for result in results if not result.skipped]
+        if not usable:
+            return self
+        scores, ranks = self.scores.copy(), self.ranks.copy()
+        for result in usable:
+            layer = self.methods.index(result.method)
+            scores[layer], ranks[layer] = result.strength, quantiles(result.strength, self.candidates)
+        return replace(self, scores=scores, ranks=ranks)
 
     @cached_property
     def candidates(self) -> np.ndarray:
