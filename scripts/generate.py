@@ -10,6 +10,7 @@ from pathlib import Path
 import yaml
 
 from ensinfer.config import Config, schema
+from ensinfer.engines.settings import CustomMethod, EngineSettings
 from ensinfer.inputs.spec import DatasetSpec
 from ensinfer.methods import METHODS, Method
 from ensinfer.settings import Settings
@@ -82,6 +83,8 @@ def tables() -> dict[str, str]:
     return {
         "settings": table(("key", "default", "meaning"), settings_rows(Config)),
         "dataset": table(("key", "default", "meaning"), settings_rows(DatasetSpec)),
+        "engine": table(("key", "default", "meaning"), settings_rows(EngineSettings)),
+        "custom": table(("key", "default", "meaning"), settings_rows(CustomMethod)),
         "methods": table(("method", "score", "traits", "citation"), map(method_row, METHODS.values())),
         "parameters": table(("method", "parameter", "default", "meaning"), parameters),
         "models": table(("model", "what it is"), ([f"`{name}`", model.summary] for name, model in MODELS.items())),
@@ -90,6 +93,8 @@ def tables() -> dict[str, str]:
 
 def generated() -> dict[Path, str]:
     files = {ROOT / "envs" / f"{name}.yaml": environment(method.libraries) for name, method in METHODS.items()}
+    # Jobs that only start a container or a command use Snakemake's own Python, but Snakemake wants an environment.
+    files[ROOT / "envs" / "engine.yaml"] = environment(())
     files[ROOT / "envs" / "workflow.yaml"] = environment(CONDA_PINS)
     files[ROOT / "workflow/schemas/config.schema.yaml"] = BANNER + yaml.safe_dump(
         schema(), sort_keys=False, allow_unicode=True, width=110

@@ -11,14 +11,11 @@ from scipy.stats import spearmanr
 
 from ensinfer.engines.native import run_native
 from ensinfer.inputs.dataset import Dataset, Series
-from ensinfer.inputs.expression import Matrix
-from ensinfer.inputs.loading import Inputs, assemble, assemble_gold
-from ensinfer.inputs.spec import DatasetSpec
-from ensinfer.inputs.tables import Table
 from ensinfer.methods import METHODS
 from ensinfer.simulate.design import Design
 from ensinfer.simulate.experiments import simulate
 from ensinfer.simulate.files import write_simulation
+from ensinfer.simulate.studies import simulated_study
 from ensinfer.stacking.evidence import Evidence
 
 D4, D3 = "dream/dream_50dt/dream4/1", "dream/dream_100dt/dream3/1"
@@ -85,11 +82,7 @@ def largest_error(ours, theirs):
 
 
 def simulated(**design):
-    made = simulate(Design(**design))
-    matrix = Matrix("simulated", made.genes, made.samples, made.values, genes_in_rows=True)
-    inputs = Inputs(matrix, Table.of("tfs", zip(made.regulators)), Table.of("time", made.time))
-    dataset = assemble(inputs, DatasetSpec(expression="simulated"))
-    return dataset, assemble_gold(Table.of("gold", made.edges), dataset, complete=False)
+    return simulated_study(Design(**design))
 
 
 def collect(dataset, methods):

@@ -1,28 +1,41 @@
 """The workflow's configuration. workflow/schemas/config.schema.yaml is generated from it."""
 
-from typing import Annotated, Any, Self
+import re
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from ensinfer.engines.beeline import image_of
+from ensinfer.engines.settings import BEELINE, OWN_IMAGE, CustomMethod, EngineName, EngineSettings, Plan
+from ensinfer.errors import InputError
+from ensinfer.evaluation.baselines import BASELINES
 from ensinfer.inputs import public
 from ensinfer.inputs.spec import DatasetSpec
 from ensinfer.methods import METHODS, method_named
+from ensinfer.paper.models import PUBLISHED
 from ensinfer.settings import CommaList, Settings
-from ensinfer.stacking.models import DEFAULT_MODEL, MODELS, model_named
+from ensinfer.stacking.models import DEFAULT_MODEL, MODELS, NO_POPULARITY, model_named
 
 NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_.-]*"
+Name = Annotated[str, Field(pattern=f"^{NAME_PATTERN}$")]
 MAX_SEED = 2**31 - 1
 
 
 class Config(Settings):
-    datasets: dict[Annotated[str, Field(pattern=f"^{NAME_PATTERN}$")], DatasetSpec] = Field(
+    datasets: dict[Name, DatasetSpec] = Field(
         min_length=1, description="The data sets, by a name of letters, digits and `_.-`."
     )
     results: str = Field("results/{dataset}", description="Each data set's results folder.")
-    methods: Annotated[list[str], CommaList] = Field(
-        list(METHODS), min_length=1, description="The level-1 methods to run."
-    )
+    methods: Annotated[list[str], CommaList] = Field(list(METHODS), description="The level-1 methods to run.")
     parameters: dict[str, dict[str, Any]] = Field({}, description="Each method's parameters, by method.")
+    custom: dict[Name, CustomMethod] = Field({}, description="Your own methods, which run beside `methods`.")
+    engine: EngineName = Field("native", description="Where methods run, unless `engines` says otherwise.")
+    engines: dict[str, EngineSettings] = Field({}, description="Where each method runs, by method.")
+    shards: int = Field(1, ge=1, le=1000, description="Jobs into which each costly native method is split, by target.")
+    method_minutes: float | None = Field(None, gt=0, description="Time limit of each level-1 job.")
+    allow_failed_methods: bool = Field(False, description="Build the ensemble from the methods that did not fail.")
     priors: Annotated[list[str], CommaList] = Field(
         [], description="Methods that get the training regulators' edges as a prior: four runs for each split."
     )
@@ -32,6 +45,11 @@ class Config(Settings):
     final_model: str | None = Field(
         None,
         description=f"The model behind network.tsv. Unset: {DEFAULT_MODEL} if in `models`, else the first.",
+    )
+    saved_model: Path | None = Field(None, description="Another run's model.npz, to apply in place of fitting one.")
+    protocol: Literal["held_out", "paper"] = Field(
+        "held_out",
+        description="Paper: the paper's models are evaluated with its settings, on raw scores, by probability.",
     )
     splits: int = Field(20, ge=1, le=1000, description="Random 2:1 splits of the labelled regulators.")
     seed: int = Field(0, ge=0, le=MAX_SEED, description="Seed of all randomness.")
@@ -43,23 +61,75 @@ class Config(Settings):
 
     @model_validator(mode="after")
     def _check_names(self) -> Self:
-        for name in [*self.methods, *self.parameters]:
-            self.parameters_of(name)
+        for name, method in self.custom.items():
+            if name in METHODS or name in MODELS or name in BASELINES or "." in name:
+                raise ValueError(f"custom: choose another name than {name!r}, without dots and unlike any built-in one")
+            if method.image and self.plan(name).where.engine == "native":
+                raise ValueError(f"custom: {name} has an image, so set `engines: {{{name}: {{engine: docker}}}}`")
+        if not self.methods and not self.custom:
+            raise ValueError("no method is chosen")
+        for name in [*self.methods, *self.parameters, *self.engines]:
+            where = self.plan(name).where
+            if where.engine == "native" and where.image != OWN_IMAGE:
+                raise ValueError(f"engines: the image of {name} needs `engine: docker` or `engine: apptainer`")
+            if where.image == BEELINE:
+                image_of(name).resolved(where.parameters)
         for name in self.priors:
-            if name not in self.methods or not METHODS[name].uses_priors:
+            if name not in self.methods or not METHODS[name].uses_priors or not self.plan(name).is_native:
                 able = ", ".join(name for name, method in METHODS.items() if method.uses_priors)
-                raise ValueError(f"priors: {name!r} must be among the methods, and be one of {able}")
+                raise ValueError(f"priors: {name!r} must be among the methods, run natively, and be one of {able}")
         for name in self.evaluated_models:
             model_named(name)
         for spec in self.datasets.values():
             if spec.source:
                 public.check_source(spec.source)
+        if self.saved_model and any(spec.gold or spec.source for spec in self.datasets.values()):
+            raise ValueError("give either known edges to learn from or a saved model, not both")
+        if self.protocol == "paper" and self.network_model in PUBLISHED:
+            raise ValueError("with protocol: paper, set final_model to context: the paper's models are only evaluated")
         if len(self.datasets) > 1 and "{dataset}" not in self.results:
             raise ValueError("with several data sets, 'results' must contain {dataset}")
         return self
 
-    def parameters_of(self, method: str) -> Settings:
-        return method_named(method).parameters.parse(self.parameters.get(method, {}), f"parameters of {method}")
+    def spec_of(self, dataset: str) -> DatasetSpec:
+        """A name that is not configured stands for the public data set of that name."""
+        return self.datasets.get(dataset) or DatasetSpec(source=dataset)
+
+    def input_files(self, dataset: str) -> list[Path]:
+        own = [file for name in self.own_methods for file in self.plan(name, dataset).inputs]
+        return [*self.datasets[dataset].files.values(), *own, *filter(None, [self.saved_model])]
+
+    @cached_property
+    def own_methods(self) -> dict[str, CustomMethod]:
+        """`custom`, with a BEELINE outputs folder spelt out as one method for each of its algorithms."""
+        found = {}
+        for name, method in self.custom.items():
+            folder = Path(str(method.scores).replace("{dataset}", next(iter(self.datasets))))
+            if not (method.scores and folder.is_dir()):
+                found[name] = method
+                continue
+            if not (files := sorted(folder.glob("*/rankedEdges.csv"))):
+                raise InputError(f"{folder}: holds no <algorithm>/rankedEdges.csv")
+            for file in files:  # BEELINE ranks by magnitude
+                update = {"scores": method.scores / file.relative_to(folder), "signed": True}
+                found[name + re.sub(r"\W", "_", f"_{file.parent.name.lower()}")] = method.model_copy(update=update)
+        return found
+
+    @property
+    def all_methods(self) -> list[str]:
+        """In one order, however they were listed."""
+        return sorted({*self.methods, *self.own_methods})
+
+    def plan(self, method: str, dataset: str = "{dataset}") -> Plan:
+        where = EngineSettings(
+            **{"engine": self.engine, **self.engines.get(method, EngineSettings()).model_dump(exclude_unset=True)}
+        )
+        parameters, custom = self.parameters.get(method, {}), self.own_methods.get(method)
+        if custom is None:
+            parameters = method_named(method).parameters.parse(parameters, f"parameters of {method}").model_dump()
+        elif custom.scores:
+            custom = custom.model_copy(update={"scores": Path(str(custom.scores).replace("{dataset}", dataset))})
+        return Plan(method=method, parameters=parameters, where=where, custom=custom, seed=self.seed)
 
     @property
     def network_model(self) -> str:
@@ -67,7 +137,9 @@ class Config(Settings):
 
     @property
     def evaluated_models(self) -> list[str]:
-        return list(dict.fromkeys([self.network_model, *self.models]))
+        """`context` is always shown beside what it would be without popularity."""
+        models = [self.network_model, *self.models]
+        return list(dict.fromkeys(models + [NO_POPULARITY] * ("context" in models)))
 
 
 def schema() -> dict[str, Any]:
@@ -77,7 +149,6 @@ def schema() -> dict[str, Any]:
     properties["methods"]["items"]["enum"] = list(METHODS)
     properties["models"]["items"]["enum"] = list(MODELS)
     properties["parameters"] |= {
-        "additionalProperties": False,
         "properties": {name: method.parameters.model_json_schema() for name, method in METHODS.items()},
     }
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **result}

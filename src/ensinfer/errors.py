@@ -12,6 +12,10 @@ class NotApplicableError(InputError):
     """A method or model cannot work on this data set. The workflow skips it and reports why."""
 
 
+class MethodError(RuntimeError):
+    """A method, or the program or container behind it, failed."""
+
+
 def some(names: Iterable[object], limit: int = 5) -> str:
     """The first few names, for a message."""
     listed = [repr(str(name)) for name in names]

@@ -31,4 +31,4 @@ def row_ranks(values: np.ndarray) -> np.ndarray:
 
 
 def sigmoid(log_odds: np.ndarray) -> np.ndarray:
-    return np.exp(-np.logaddexp(0, -log_odds))
+    return 1 / (1 + np.exp(-log_odds.clip(-80, 80)))

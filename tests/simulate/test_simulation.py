@@ -16,9 +16,9 @@ def test_kinetics_reach_the_closed_form():
         np.array([[1.0, 0, 0]] * 2), np.array([0.8, 0.1]), np.full(2, 0.02), 0.03 * one,
     )  # fmt: skip
     mrna, protein, generator = np.zeros(2), np.zeros(1), np.random.default_rng(0)
-    integrate(model, mrna, protein, np.zeros(2), 50.0, 0.0, generator)
+    integrate(model, mrna, protein, np.zeros(3), 50.0, 0.0, generator)
     assert mrna[0] == pytest.approx(0.8 * (1 - np.exp(-1)))
-    integrate(model, mrna, protein, np.zeros(2), 5000.0, 0.0, generator)
+    integrate(model, mrna, protein, np.zeros(3), 5000.0, 0.0, generator)
     assert mrna[1] == pytest.approx(0.1 + 0.9 * 4 / 5)
 
 

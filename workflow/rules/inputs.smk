@@ -10,6 +10,7 @@ rule dataset:
         environment("workflow")
     resources:
         mem_mb=memory(600, 12),
+        runtime=runtime(20),
     params:
         step=STEP,
         spec=spec_json("dataset"),
@@ -32,6 +33,7 @@ rule gold:
         environment("workflow")
     resources:
         mem_mb=memory(600, 4),
+        runtime=runtime(20),
     params:
         step=STEP,
         spec=spec_json("gold"),

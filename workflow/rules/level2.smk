@@ -12,16 +12,18 @@ rule evaluate:
         result("benchmarks/evaluate_{model}.tsv")
     conda:
         environment("workflow")
-    threads: max(1, workflow.cores // 4)
+    threads: level2_threads
     resources:
         mem_mb=memory(700, 3),
+        runtime=runtime(120),
     params:
         step=STEP,
         splits=CONFIG.splits,
+        protocol=CONFIG.protocol,
         seed=CONFIG.seed,
         code=source_digest("evaluation/*.py", "ranking.py"),
     shell:
-        "{params.step} evaluate {wildcards.model} {input:q} --out {output:q}"
+        "{params.step} evaluate {wildcards.model} {input:q} --out {output:q} --protocol {params.protocol}"
         " --splits {params.splits} --seed {params.seed} --threads {threads} 2>&1 | tee {log:q}"
 
 
@@ -38,6 +40,7 @@ rule metrics:
         environment("workflow")
     resources:
         mem_mb=500,
+        runtime=runtime(120),
     params:
         step=STEP,
     shell:
@@ -47,22 +50,28 @@ rule metrics:
 rule fit:
     """The final model, on all labelled regulators, calibrated out of fold."""
     input:
+        rules.dataset.output,
         rules.collect.output,
         rules.gold.output,
+        files=[CONFIG.saved_model] if CONFIG.saved_model else [],
     output:
-        work("network.npz"),
+        network=work("network.npz"),
+        model=result("model.npz"),
     log:
         result("logs/fit.log"),
     benchmark:
         result("benchmarks/fit.tsv")
     conda:
         environment("workflow")
-    threads: max(1, workflow.cores // 2)
+    threads: level2_threads
     resources:
         mem_mb=memory(700, 3),
+        runtime=runtime(120),
     params:
         step=STEP,
         model=CONFIG.network_model,
+        stamps=file_stamps,
         seed=CONFIG.seed,
     shell:
-        "{params.step} fit {params.model} {input:q} --out {output:q} --seed {params.seed} --threads {threads} 2>&1 | tee {log:q}"
+        "{params.step} fit {params.model} {input:q} --out {output.network:q} --model-out {output.model:q}"
+        " --seed {params.seed} --threads {threads} 2>&1 | tee {log:q}"

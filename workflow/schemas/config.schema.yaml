@@ -1,6 +1,66 @@
 # Written by scripts/generate.py.
 $schema: https://json-schema.org/draft/2020-12/schema
 $defs:
+  CustomMethod:
+    additionalProperties: false
+    properties:
+      command:
+        default: []
+        description: A program and its arguments, which writes edges.tsv.
+        items:
+          type: string
+        title: Command
+        type: array
+      python:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: '`module:function`, `file.py:function` or an installed entry point.'
+        title: Python
+      scores:
+        anyOf:
+        - format: path
+          type: string
+        - type: 'null'
+        default: null
+        description: An edge list, a matrix or a BEELINE outputs folder; may hold {dataset}.
+        title: Scores
+      files:
+        default: []
+        description: Scripts and other files that the command needs beside it.
+        items:
+          format: path
+          type: string
+        title: Files
+        type: array
+      conda:
+        anyOf:
+        - format: path
+          type: string
+        - type: 'null'
+        default: null
+        description: The command's conda environment, used under `--sdm conda`.
+        title: Conda
+      image:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: The image that the command runs in.
+        title: Image
+      signed:
+        default: false
+        description: Scores carry the effect's sign, and their magnitude ranks.
+        title: Signed
+        type: boolean
+      needs_time:
+        default: false
+        description: Skip the method on data without time.
+        title: Needs Time
+        type: boolean
+    title: CustomMethod
+    type: object
   DatasetSpec:
     additionalProperties: false
     properties:
@@ -107,6 +167,45 @@ $defs:
         type: array
     title: DatasetSpec
     type: object
+  EngineSettings:
+    additionalProperties: false
+    properties:
+      engine:
+        default: native
+        description: Where the method runs.
+        enum:
+        - native
+        - docker
+        - apptainer
+        title: Engine
+        type: string
+      image:
+        default: ensinfer:0.1.0
+        description: An image built from containers/Dockerfile, or `beeline` for the original.
+        title: Image
+        type: string
+      parameters:
+        additionalProperties:
+          type: string
+        default: {}
+        description: The BEELINE image's own parameters.
+        title: Parameters
+        type: object
+      memory_mb:
+        anyOf:
+        - minimum: 100
+          type: integer
+        - type: 'null'
+        default: null
+        description: 'The job''s memory, and the container''s limit. Unset: estimated.'
+        title: Memory Mb
+      limits:
+        default: true
+        description: Limit the container's CPUs and memory. Apptainer needs cgroups v2 for that.
+        title: Limits
+        type: boolean
+    title: EngineSettings
+    type: object
 additionalProperties: false
 properties:
   datasets:
@@ -139,6 +238,8 @@ properties:
     - outpredict
     - correlation
     - dyngenie3
+    - bayes_lag
+    - bayes_steady
     description: The level-1 methods to run.
     items:
       type: string
@@ -158,11 +259,14 @@ properties:
       - outpredict
       - correlation
       - dyngenie3
-    minItems: 1
+      - bayes_lag
+      - bayes_steady
     title: Methods
     type: array
   parameters:
-    additionalProperties: false
+    additionalProperties:
+      additionalProperties: true
+      type: object
     default: {}
     description: Each method's parameters, by method.
     title: Parameters
@@ -572,6 +676,129 @@ properties:
             title: Decay
         title: Parameters
         type: object
+      bayes_lag:
+        additionalProperties: false
+        properties:
+          max_points:
+            default: 100
+            description: Single cells are pooled into at most this many bins a branch.
+            minimum: 4
+            title: Max Points
+            type: integer
+          in_degree:
+            default: 2.5
+            description: Regulators that a gene is expected to have.
+            exclusiveMaximum: 6
+            exclusiveMinimum: 0
+            title: In Degree
+            type: number
+          evenness:
+            default: 0.2
+            description: Targets granted to every regulator a priori; less favours hubs more.
+            exclusiveMinimum: 0
+            title: Evenness
+            type: number
+          rounds:
+            default: 9
+            description: Updates of the hub prior; the first third are discarded.
+            minimum: 1
+            title: Rounds
+            type: integer
+          sweeps:
+            default: 15
+            description: Gibbs sweeps for each target in a round.
+            minimum: 1
+            title: Sweeps
+            type: integer
+          window:
+            anyOf:
+            - minimum: 1
+              type: integer
+            - type: 'null'
+            default: null
+            description: 'Time points averaged into one step. Unset: from the data''s pace.'
+            title: Window
+          perturbations:
+            default: true
+            description: Allow for an outside push on a gene in each series.
+            title: Perturbations
+            type: boolean
+        title: Parameters
+        type: object
+      bayes_steady:
+        additionalProperties: false
+        properties:
+          in_degree:
+            default: 2.5
+            description: Regulators that a gene is expected to have.
+            exclusiveMaximum: 6
+            exclusiveMinimum: 0
+            title: In Degree
+            type: number
+          evenness:
+            default: 0.2
+            description: Targets granted to every regulator a priori; less favours hubs more.
+            exclusiveMinimum: 0
+            title: Evenness
+            type: number
+          rounds:
+            default: 9
+            description: Updates of the hub prior; the first third are discarded.
+            minimum: 1
+            title: Rounds
+            type: integer
+          sweeps:
+            default: 15
+            description: Gibbs sweeps for each target in a round.
+            minimum: 1
+            title: Sweeps
+            type: integer
+        title: SamplerSettings
+        type: object
+  custom:
+    default: {}
+    description: Your own methods, which run beside `methods`.
+    patternProperties:
+      ^[A-Za-z0-9][A-Za-z0-9_.-]*$:
+        $ref: '#/$defs/CustomMethod'
+    title: Custom
+    type: object
+  engine:
+    default: native
+    description: Where methods run, unless `engines` says otherwise.
+    enum:
+    - native
+    - docker
+    - apptainer
+    title: Engine
+    type: string
+  engines:
+    additionalProperties:
+      $ref: '#/$defs/EngineSettings'
+    default: {}
+    description: Where each method runs, by method.
+    title: Engines
+    type: object
+  shards:
+    default: 1
+    description: Jobs into which each costly native method is split, by target.
+    maximum: 1000
+    minimum: 1
+    title: Shards
+    type: integer
+  method_minutes:
+    anyOf:
+    - exclusiveMinimum: 0
+      type: number
+    - type: 'null'
+    default: null
+    description: Time limit of each level-1 job.
+    title: Method Minutes
+  allow_failed_methods:
+    default: false
+    description: Build the ensemble from the methods that did not fail.
+    title: Allow Failed Methods
+    type: boolean
   priors:
     default: []
     description: 'Methods that get the training regulators'' edges as a prior: four runs for each split.'
@@ -581,6 +808,9 @@ properties:
     type: array
   models:
     default:
+    - context
+    - context_no_popularity
+    - pretrained
     - naive_bayes
     - logistic
     - sgd
@@ -590,10 +820,14 @@ properties:
     - adaboost
     - xgboost
     - average_rank
+    - vote
     description: The level-2 models to evaluate.
     items:
       type: string
       enum:
+      - context
+      - context_no_popularity
+      - pretrained
       - naive_bayes
       - logistic
       - sgd
@@ -603,6 +837,7 @@ properties:
       - adaboost
       - xgboost
       - average_rank
+      - vote
     minItems: 1
     title: Models
     type: array
@@ -611,8 +846,24 @@ properties:
     - type: string
     - type: 'null'
     default: null
-    description: 'The model behind network.tsv. Unset: logistic if in `models`, else the first.'
+    description: 'The model behind network.tsv. Unset: context if in `models`, else the first.'
     title: Final Model
+  saved_model:
+    anyOf:
+    - format: path
+      type: string
+    - type: 'null'
+    default: null
+    description: Another run's model.npz, to apply in place of fitting one.
+    title: Saved Model
+  protocol:
+    default: held_out
+    description: 'Paper: the paper''s models are evaluated with its settings, on raw scores, by probability.'
+    enum:
+    - held_out
+    - paper
+    title: Protocol
+    type: string
   splits:
     default: 20
     description: Random 2:1 splits of the labelled regulators.

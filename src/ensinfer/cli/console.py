@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
-from ensinfer.errors import InputError
+from ensinfer.errors import InputError, MethodError
 
 if TYPE_CHECKING:
     from ensinfer.inputs.dataset import Note
@@ -59,7 +59,7 @@ def run_guarded(command: Callable[[], object]) -> None:
         os.environ[f"{library}_NUM_THREADS"] = "1"
     try:
         command()
-    except InputError as error:
+    except (InputError, MethodError) as error:
         say(f"Error: {error}")
         sys.exit(2)
     except OSError as error:

@@ -15,6 +15,14 @@ Seed = Annotated[int, typer.Option(min=0, max=2**31 - 1, metavar="N", help="Seed
 Threads = Annotated[
     int | None, typer.Option(min=1, max=4096, metavar="N", help="Threads to use.  [default: all cores]")
 ]
+Cores = Annotated[int | None, typer.Option(min=1, max=4096, metavar="N", help="Cores to use.  [default: all]")]
+Methods = Annotated[str | None, typer.Option(metavar="A,B", help="The level-1 methods to run.  [default: all]")]
+Models = Annotated[str | None, typer.Option(metavar="A,B", help="The level-2 models to evaluate.  [default: all]")]
+Splits = Annotated[int, typer.Option(metavar="N", help="Random 2:1 splits of the labelled regulators.")]
+Parameters = Annotated[
+    list[str] | None, typer.Option("--set", metavar="METHOD.NAME=VALUE", help="A method's parameter.")
+]
+SnakemakeOptions = Annotated[list[str] | None, typer.Argument(metavar="[-- SNAKEMAKE OPTIONS]", hidden=True)]
 Command = Callable[..., None]
 
 

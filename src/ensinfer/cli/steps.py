@@ -1,7 +1,6 @@
 """The commands that the workflow's rules call, one a rule. Each imports only what it needs."""
 
-import json
-from functools import partial
+from itertools import groupby
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +8,9 @@ import typer
 
 from ensinfer import parallel
 from ensinfer.cli.console import ProgressLines, run_guarded, say
+from ensinfer.cli.level1_step import infer
 from ensinfer.engines.scores import Scores
+from ensinfer.errors import InputError
 from ensinfer.inputs.dataset import Dataset, Gold
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -34,49 +35,26 @@ def gold(spec: str, dataset: Path, out: Out) -> None:
     load_gold(DatasetSpec.model_validate_json(spec), Dataset.load(dataset)).save(out)
 
 
-@step
-def infer(
-    method: str,
-    parameters: str,
-    dataset: Path,
-    out: Out,
-    seed: int = 0,
-    threads: int = 1,
-    gold: Path | None = None,
-    split: str = "all",
-) -> None:
-    """With a gold standard, the edges of one split's training regulators, or of all, are the prior."""
-    from ensinfer.engines.native import run_native
-    from ensinfer.engines.priors import cross_fitted
-    from ensinfer.errors import NotApplicableError
-    from ensinfer.methods import METHODS
-
-    chosen, data = METHODS[method], Dataset.load(dataset)
-    run = partial(run_native, chosen, parameters=chosen.parameters(**json.loads(parameters)), seed=seed)
-    try:
-        with parallel.using(threads, ProgressLines(method)):
-            if gold is None:
-                scores = run(data)
-            else:
-                from ensinfer.evaluation.splits import make_splits
-
-                labels = Gold.load(gold)
-                splits = [] if split == "all" else make_splits(labels, int(split) + 1, seed)
-                if split != "all" and not splits:
-                    raise NotApplicableError("has no split to take a prior from")
-                scores = cross_fitted(run, data, labels, splits[-1].train if splits else labels.labelled, seed)
-    except NotApplicableError as reason:
-        say(f"Skipped: {method} {reason}")
-        scores = Scores.skip(method, str(reason))
-    scores.save(out)
+step(infer)
 
 
 @step
-def collect(dataset: Path, scores: list[Path], out: Out, threads: int = 1) -> None:
+def collect(dataset: Path, scores: list[Path], out: Out, threads: int = 1, allow_failures: int = 0) -> None:
     from ensinfer.stacking.evidence import Evidence
+    from ensinfer.stacking.pretrained import prior_of
 
+    def loaded(path: Path) -> Scores:
+        result = Scores.load(path)
+        if result.failed and not allow_failures:
+            path.unlink()
+            raise InputError(f"{result.method} failed in an earlier run, which allowed that. Run again to retry it")
+        return result
+
+    results = (Scores.join(list(shards)) for _, shards in groupby(map(loaded, scores), lambda one: one.method))
     with parallel.using(threads):
-        Evidence.collect(Dataset.load(dataset), map(Scores.load, scores)).save(out)
+        evidence = Evidence.collect(Dataset.load(dataset), results)
+        prior_of(evidence)  # once here, rather than in every job that follows
+    evidence.save(out)
 
 
 @step
@@ -87,12 +65,14 @@ def evaluate(
     out: Out,
     with_priors: Annotated[list[Path] | None, typer.Argument(help="By method, then by split.")] = None,
     splits: int = 20,
+    protocol: str = "held_out",
     seed: int = 0,
     threads: int = 1,
 ) -> None:
     """One model or, under the name `references`, the single methods and baselines."""
     from ensinfer.evaluation import holdout
     from ensinfer.evaluation.splits import make_splits
+    from ensinfer.paper.models import PUBLISHED, published_model
     from ensinfer.stacking.evidence import Evidence
     from ensinfer.stacking.models import MODELS
 
@@ -102,7 +82,8 @@ def evaluate(
         if name == "references":
             holdout.save_accuracies(out, holdout.evaluate_references(trial))
         else:
-            holdout.save_accuracies(out, [holdout.evaluate(MODELS[name], "model", trial)] if trial.splits else [])
+            model = published_model(name) if protocol == "paper" and name in PUBLISHED else MODELS[name]
+            holdout.save_accuracies(out, [holdout.evaluate(model, "model", trial)] if trial.splits else [])
 
 
 @step
@@ -116,65 +97,64 @@ def metrics(accuracies: list[Path], out: Out, significance: Out) -> None:
 
 
 @step
-def fit(model: str, evidence: Path, gold: Path, out: Out, seed: int = 0, threads: int = 1) -> None:
+def fit(
+    model: str,
+    dataset: Path,
+    evidence: Path,
+    gold: Path,
+    out: Out,
+    model_out: Out,
+    saved: Annotated[Path | None, typer.Argument()] = None,
+    seed: int = 0,
+    threads: int = 1,
+) -> None:
     from ensinfer.stacking.evidence import Evidence
-    from ensinfer.stacking.network import build_network
+    from ensinfer.stacking.network import apply_saved, build_network
+    from ensinfer.stacking.saved import SavedModel
 
+    data, scores = Dataset.load(dataset), Evidence.load(evidence)
     with parallel.using(threads, ProgressLines("final model")):
-        build_network(Evidence.load(evidence), Gold.load(gold), model, seed).save(out)
+        if saved:
+            fitted = SavedModel.load(saved)
+            result = apply_saved(fitted, data, scores)
+        else:
+            result, fitted = build_network(data, scores, Gold.load(gold), model, seed)
+    result.save(out)
+    fitted.save(model_out)
 
 
 @step
-def network(dataset: Path, gold: Path, network: Path, out: Out, cutoffs: Out) -> None:
+def network(dataset: Path, gold: Path, network: Path, out: Out) -> None:
+    """The table, and beside it cutoffs.tsv and the folder of exports."""
+    from ensinfer.layout import EXPORTS
     from ensinfer.reporting.edges import NetworkTable
+    from ensinfer.reporting.exports import export
     from ensinfer.reporting.tables import write_table
     from ensinfer.stacking.calibration import Cutoff
-    from ensinfer.stacking.network import Network
 
-    table = NetworkTable(Dataset.load(dataset), Gold.load(gold), Network.load(network))
+    table = NetworkTable.load(dataset, gold, network)
     table.write(out)
-    write_table(cutoffs, Cutoff._fields, table.network.cutoffs)
-
-
-@step
-def figures(model: str, gold: Path, accuracies: list[Path], out: Out) -> None:
-    from ensinfer.evaluation.holdout import load_accuracies
-    from ensinfer.evaluation.splits import why_not_evaluable
-    from ensinfer.reporting.figures import FIGURES
-    from ensinfer.reporting.style import explanation, save_figure, styled
-
-    loaded, obstacle = load_accuracies(accuracies), why_not_evaluable(Gold.load(gold))
-    with styled():
-        for name, draw in FIGURES.items():
-            save_figure(explanation(obstacle) if obstacle else draw(loaded, model), out / name)
+    write_table(out.with_name("cutoffs.tsv"), Cutoff._fields, table.network.cutoffs)
+    for form, name in EXPORTS.items():
+        export(form, out.with_name("exports") / name, table)
 
 
 @step
 def report(
-    name: str,
-    dataset: Path,
-    gold: Path,
-    evidence: Path,
-    network: Path,
-    accuracies: list[Path],
-    figures: Out,
-    out: Out,
-    seed: int = 0,
+    name: str, dataset: Path, gold: Path, evidence: Path, network: Path, accuracies: list[Path], out: Out, seed: int = 0
 ) -> None:
+    """The page, and beside it the folder of its figures and crowd.tsv."""
     from ensinfer.evaluation.holdout import load_accuracies
-    from ensinfer.layout import FIGURES
     from ensinfer.reporting.edges import NetworkTable
     from ensinfer.reporting.report import write_report
     from ensinfer.reporting.verdict import verdict
     from ensinfer.stacking.evidence import Evidence
-    from ensinfer.stacking.network import Network
 
     table, loaded = (
-        NetworkTable(Dataset.load(dataset), Gold.load(gold), Network.load(network)),
+        NetworkTable.load(dataset, gold, network),
         load_accuracies(accuracies),
     )
-    pictures = [figures / f"{figure}.png" for figure in FIGURES]
-    write_report(out, name, table, Evidence.load(evidence), loaded, pictures, seed)
+    write_report(out, name, table, Evidence.load(evidence), loaded, seed)
     say("\n".join(verdict(table.network, table.gold, loaded)))
 
 

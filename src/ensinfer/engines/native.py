@@ -1,23 +1,33 @@
 """Run a method in this process."""
 
 import time
+from dataclasses import replace
 
 import numpy as np
 
 from ensinfer.engines.scores import Scores
 from ensinfer.errors import NotApplicableError
 from ensinfer.inputs.dataset import Dataset
-from ensinfer.methods.base import Method
+from ensinfer.methods.base import TARGET_BLOCK, Method
 from ensinfer.settings import Settings
 
 
-def run_native(method: Method, dataset: Dataset, parameters: Settings, seed: int = 0) -> Scores:
-    if method.needs_time and not dataset.series:
+def require_time(needs_time: bool, dataset: Dataset) -> None:
+    if needs_time and not dataset.series:
         raise NotApplicableError("needs time series or pseudotime, and the data set has none")
-    start = time.perf_counter()
-    values = method.run(dataset, parameters, np.arange(len(dataset.genes)), seed).astype(np.float32)
-    values[np.arange(len(values)), dataset.regulators] = 0
-    if not np.isfinite(values).all():
-        target = dataset.genes[int(np.argmin(np.isfinite(values).all(axis=0)))]
-        raise FloatingPointError(f"{method.name} gave the target {target!r} a score that is not finite")
-    return Scores(method.name, values, method.signed, parameters.model_dump(), time.perf_counter() - start)
+
+
+def shard_targets(genes: int, shard: int, shards: int) -> np.ndarray:
+    """Whole blocks of targets, so that a shard's arithmetic is that of the whole run. It may be empty."""
+    blocks = -(-genes // TARGET_BLOCK)
+    return np.arange(genes)[TARGET_BLOCK * (blocks * shard // shards) : TARGET_BLOCK * (blocks * (shard + 1) // shards)]
+
+
+def run_native(
+    method: Method, dataset: Dataset, parameters: Settings, seed: int = 0, shard: tuple[int, int] = (0, 1)
+) -> Scores:
+    require_time(method.needs_time, dataset)
+    start, targets = time.perf_counter(), shard_targets(len(dataset.genes), *shard)
+    values = method.run(dataset, parameters, targets, seed) if len(targets) else np.empty((len(dataset.regulators), 0))
+    scores = Scores.checked(method.name, values, dataset, method.signed, parameters.model_dump(), targets)
+    return replace(scores, seconds=time.perf_counter() - start)

@@ -1,12 +1,14 @@
 """One method's result."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ensinfer import storage
+from ensinfer.errors import MethodError
+from ensinfer.inputs.dataset import Dataset
 
 
 @dataclass(frozen=True)
@@ -16,11 +18,40 @@ class Scores:
     signed: bool = False
     parameters: dict[str, Any] = field(default_factory=dict)
     seconds: float = 0.0
+    engine: str = "native"
+    ours: bool = True  # computed by our implementation, which the pretrained model knows
     skipped: str = ""  # why there are no values
+    failed: bool = False
 
     @classmethod
-    def skip(cls, method: str, reason: str) -> "Scores":
-        return cls(method, np.empty((0, 0), np.float32), skipped=reason)
+    def skip(cls, method: str, reason: str, failed: bool = False) -> "Scores":
+        return cls(method, np.empty((0, 0), np.float32), skipped=reason, failed=failed)
+
+    @classmethod
+    def checked(
+        cls,
+        method: str,
+        values: np.ndarray,
+        dataset: Dataset,
+        signed: bool,
+        parameters: dict[str, Any],
+        targets: np.ndarray | None = None,
+    ) -> "Scores":
+        """In single precision, with self-pairs at 0."""
+        targets = np.arange(len(dataset.genes)) if targets is None else targets
+        values = values.astype(np.float32, order="C")
+        values[dataset.regulators[:, None] == targets] = 0
+        if not np.isfinite(values).all():
+            target = dataset.genes[targets[np.argmin(np.isfinite(values).all(axis=0))]]
+            raise MethodError(f"{method} gave the target {target!r} a score that is not finite")
+        return cls(method, values, signed, parameters)
+
+    @classmethod
+    def join(cls, shards: list["Scores"]) -> "Scores":
+        if incomplete := [shard for shard in shards if shard.skipped]:
+            return incomplete[0]
+        values = np.hstack([shard.values for shard in shards]) if len(shards) > 1 else shards[0].values
+        return replace(shards[0], values=values, seconds=sum(shard.seconds for shard in shards))
 
     @property
     def strength(self) -> np.ndarray:

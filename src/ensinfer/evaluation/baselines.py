@@ -3,13 +3,19 @@
 import numpy as np
 
 from ensinfer.ranking import Ranking
-from ensinfer.stacking.base import Model, State
+from ensinfer.stacking.base import Model, RowScorer, State
 from ensinfer.stacking.evidence import Evidence
+from ensinfer.stacking.models import learns_nothing
 from ensinfer.stacking.training import Training
 
 
-def _scores_of_method(state: State, evidence: Evidence, pairs: np.ndarray) -> np.ndarray:
-    return evidence.scores[int(state["method"])].ravel()[pairs]
+def _scores_of_method(state: State, evidence: Evidence, training: Training) -> RowScorer:
+    return evidence.scores[int(state["method"])].__getitem__
+
+
+def _popularity(state: State, evidence: Evidence, training: Training) -> RowScorer:
+    shares = training.edges.sum(axis=0) / len(training.regulators)
+    return lambda rows: np.tile(shares, (len(rows), 1))
 
 
 def single_method(name: str, position: int) -> Model:
@@ -34,8 +40,8 @@ BASELINES = {
         Model(
             "popularity",
             "The share of training regulators that bind the target. Uses no expression data.",
-            lambda evidence, training, seed: {"shares": training.edges.sum(axis=0) / len(training.regulators)},
-            lambda state, evidence, pairs: state["shares"][pairs % len(state["shares"])],
+            learns_nothing,
+            _popularity,
         ),
     )
 }

@@ -6,6 +6,7 @@ import numpy as np
 
 from ensinfer.evaluation.holdout import Accuracy
 from ensinfer.evaluation.splits import TEST_SHARE
+from ensinfer.stacking.models import NO_POPULARITY
 
 REFERENCES = ("best_single", "average_rank", "popularity")
 LEVEL = 0.05
@@ -67,4 +68,6 @@ def compare(model: Accuracy, baseline: Accuracy) -> Comparison:
 
 def compare_all(accuracies: dict[str, Accuracy]) -> list[Comparison]:
     models = [accuracy for accuracy in accuracies.values() if accuracy.kind == "model"]
-    return [compare(model, accuracies[name]) for model in models for name in REFERENCES if name != model.predictor]
+    pairs = [(model.predictor, name) for model in models for name in REFERENCES if name != model.predictor]
+    pairs += [("context", NO_POPULARITY)] * ({"context", NO_POPULARITY} <= set(accuracies))
+    return [compare(accuracies[model], accuracies[baseline]) for model, baseline in pairs]

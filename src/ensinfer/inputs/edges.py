@@ -46,7 +46,7 @@ def read_pairs(table: Table, dataset: Dataset, notes: list[Note], numeric: bool 
         raise InputError(f"{table.source}: has one column; expected regulator and target, or a matrix")
     genes = Names(dataset.genes)
     is_matrix = _is_matrix(table, genes)
-    pairs = _from_matrix(table, genes) if is_matrix else _from_list(table, genes, numeric)
+    pairs = _from_matrix(table, genes, numeric) if is_matrix else _from_list(table, genes, numeric)
 
     def regulators_among(positions: np.ndarray) -> float:
         return float(np.isin(np.unique(positions[positions >= 0]), dataset.regulators).mean())
@@ -90,8 +90,8 @@ def _is_matrix(table: Table, genes: Names) -> bool:
     return genes.count(seconds) <= len(seconds) / 2 and (genes.count(header) > 0 or len(header) > 3)
 
 
-def _from_matrix(table: Table, genes: Names) -> Pairs:
-    """Columns are taken as regulators, as Inferelator has them. Only cells other than 0 become pairs."""
+def _from_matrix(table: Table, genes: Names, keep_zeros: bool) -> Pairs:
+    """Columns are taken as regulators, as Inferelator has them."""
     header, body = table.rows[0].cells, table.rows[1:]
     columns = header if max(len(cells) for _, cells in body) > len(header) else header[1:]
     numbers = NumberReader(table.source)
@@ -104,7 +104,7 @@ def _from_matrix(table: Table, genes: Names) -> Pairs:
         row[: len(given)] = numbers.many(given, line, columns[: len(given)])
     numbers.finish()
     rows = table.column(0, 1)
-    at_row, at_column = np.nonzero((values != 0) & ~np.isnan(values))
+    at_row, at_column = np.nonzero(((values != 0) | keep_zeros) & ~np.isnan(values))
     return Pairs(
         _find(genes, columns)[at_column],
         _find(genes, rows)[at_row],

@@ -50,7 +50,7 @@ def load_dataset(spec: DatasetSpec) -> Dataset:
     # The small files first, so that a fault in one shows at once. Gold only helps to orient the matrix.
     roles = ("tfs" if spec.tfs else "gold", "time")
     tables = {role: Table.read(files[role]) for role in roles if role in files}
-    return assemble(Inputs(_read_expression(files["expression"], spec), **tables), spec)
+    return assemble(Inputs(read_expression(files["expression"], spec), **tables), spec)
 
 
 def load_gold(spec: DatasetSpec, dataset: Dataset) -> Gold:
@@ -63,7 +63,7 @@ def load_gold(spec: DatasetSpec, dataset: Dataset) -> Gold:
     return assemble_gold(table, dataset, spec.gold_complete)
 
 
-def _read_expression(path: Path, spec: DatasetSpec) -> Matrix:
+def read_expression(path: Path, spec: DatasetSpec) -> Matrix:
     if path.suffix.lower() == ".h5ad":
         return read_h5ad(path, spec)
     if spec.layer or spec.pseudotime or (spec.gene_column and not path.is_dir()):
@@ -124,3 +124,15 @@ def with_priors(dataset: Dataset, table: Table) -> Dataset:
     return replace(
         dataset, priors=to_matrix(table.source, read_pairs(table, dataset, notes), dataset, notes), notes=notes
     )
+
+
+def load_scores(path: Path, dataset: Dataset, signed: bool) -> np.ndarray:
+    """Regulators x genes of a method's scores from elsewhere. A pair that is not given ranks below all that are."""
+    table = Table.read(path)
+    pairs = read_pairs(table, dataset, [], numeric=True)
+    if np.isinf(pairs.values).any():
+        raise InputError(f"{path}: has an infinite score")
+    lowest = np.nanmin(pairs.values, initial=0)
+    if lowest < 0 and not signed:  # 0 stands for a missing pair, so all else moves above it
+        pairs = pairs._replace(values=pairs.values - 1.001 * lowest)
+    return to_matrix(table.source, pairs, dataset, [])

@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -74,6 +75,10 @@ def check_source(name: str) -> None:
 def _manifest() -> dict[str, dict[str, str]]:
     with (RESOURCES / "manifest.tsv").open(encoding="utf-8") as file:
         return {row["file"]: row for row in csv.DictReader(file, delimiter="\t")}
+
+
+def listed(pattern: str) -> list[str]:
+    return [file for file in _manifest() if re.fullmatch(pattern, file)]
 
 
 def fetch(file: str) -> Path:

@@ -46,15 +46,17 @@ def integrate(
     noise: float,
     generator: np.random.Generator,
 ) -> None:
-    """Advance both levels in place. `drive` is an outside push on each gene's transcription."""
+    """Advance both levels in place. `drive` pushes each gene's transcription, then each protein's log activity."""
     steps = int(np.ceil(minutes / 5))
     if steps == 0:
         return
     mrna_share = -np.expm1(-model.mrna_decay * minutes / steps)
     protein_share = -np.expm1(-model.protein_decay * minutes / steps)
+    activation = np.exp(drive[len(mrna) :])
     for _ in range(steps):
         for gene in range(len(mrna)):
             aim = min(max(_activity(model, gene, protein) + drive[gene], 0.0), 1.0)
             mrna[gene] = _step(mrna[gene], aim, mrna_share[gene], noise, generator.standard_normal())
         for gene in range(len(protein)):
-            protein[gene] = _step(protein[gene], mrna[gene], protein_share[gene], noise, generator.standard_normal())
+            aim = mrna[gene] * activation[gene]
+            protein[gene] = _step(protein[gene], aim, protein_share[gene], noise, generator.standard_normal())

@@ -2,6 +2,8 @@
 
 from ensinfer.errors import unknown
 from ensinfer.methods import (
+    bayes_lag,
+    bayes_steady,
     correlation,
     dyngenie3,
     genie3,
@@ -38,6 +40,8 @@ METHODS: dict[str, Method] = {
         outpredict,
         correlation,
         dyngenie3,
+        bayes_lag,
+        bayes_steady,
     )
 }
 

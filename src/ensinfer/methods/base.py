@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ensinfer import parallel
+from ensinfer.costs import Size, method_megabytes
 from ensinfer.inputs.dataset import Dataset
 from ensinfer.settings import Settings
 
@@ -24,11 +25,13 @@ class Method:
     parameters: type[Settings]
     # (dataset, parameters, positions of the target genes, seed) -> regulators x targets
     run: Callable[[Dataset, Any, np.ndarray, int], np.ndarray]
+    seconds: Callable[[Size, Any], float]  # on one core, from the data's size and the parameters
     needs_time: bool = False
     uses_priors: bool = False
     directed: bool = True
     signed: bool = False  # scores carry the sign of the effect, and their magnitude ranks
     shardable: bool = True  # a part of the targets costs about that part of the time
+    megabytes: Callable[[Size], float] = method_megabytes
     libraries: tuple[str, ...] = ()  # what its conda environment needs besides NumPy
 
 

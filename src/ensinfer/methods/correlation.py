@@ -28,6 +28,7 @@ METHOD = Method(
     citation="Pearson (1895), Proc R Soc Lond 58:240",
     parameters=Parameters,
     run=correlation,
+    seconds=lambda size, given: size.pairs * (5e-9 + 4e-11 * size.samples),
     directed=False,
     signed=True,
     shardable=False,

@@ -3,6 +3,7 @@
 import numpy as np
 from pydantic import Field
 
+from ensinfer.costs import forest_seconds
 from ensinfer.inputs.dataset import Dataset
 from ensinfer.methods.base import Method, by_target
 from ensinfer.methods.forests import Forests
@@ -49,6 +50,7 @@ METHOD = Method(
     citation="Huynh-Thu and Geurts (2018), Sci Rep 8:3384",
     parameters=Parameters,
     run=dyngenie3,
+    seconds=lambda size, given: forest_seconds(size, size.steps + size.steady, given.n_trees),
     needs_time=True,
     libraries=("numba",),
 )

@@ -3,6 +3,7 @@
 import numpy as np
 from pydantic import Field
 
+from ensinfer.costs import forest_seconds
 from ensinfer.inputs.dataset import Dataset
 from ensinfer.methods.base import Method, by_target
 from ensinfer.methods.forests import Forests
@@ -28,5 +29,6 @@ METHOD = Method(
     citation="Huynh-Thu et al. (2010), PLoS ONE 5:e12776",
     parameters=Parameters,
     run=genie3,
+    seconds=lambda size, given: forest_seconds(size, size.samples, given.n_trees),
     libraries=("numba",),
 )

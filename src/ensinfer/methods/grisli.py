@@ -75,6 +75,7 @@ METHOD = Method(
     citation="Aubin-Frankowski and Vert (2020), Bioinformatics 36:4774",
     parameters=Parameters,
     run=grisli,
+    seconds=lambda size, given: size.pairs * given.resamples * 4e-9 * given.path_length,
     needs_time=True,
     libraries=("numba",),
 )

@@ -52,5 +52,11 @@ METHOD = Method(
     citation="Moerman et al. (2019), Bioinformatics 35:2159",
     parameters=Parameters,
     run=grnboost2,
+    seconds=lambda size, given: (
+        size.genes
+        * min(given.n_trees, 400 if given.early_stop_window else given.n_trees)
+        * 1e-9
+        * (2600 + size.samples * 6 + (160 + size.samples) * given.max_features * size.regulators)
+    ),
     libraries=("numba",),
 )

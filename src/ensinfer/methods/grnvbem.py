@@ -70,6 +70,9 @@ METHOD = Method(
     citation="Sanchez-Castillo et al. (2018), Bioinformatics 34:964",
     parameters=Parameters,
     run=grnvbem,
+    seconds=lambda size, given: (
+        size.genes * 1.3e-8 * min(given.max_regulators, size.regulators) ** 3 + 5e-8 * size.pairs
+    ),
     needs_time=True,
     signed=True,
     libraries=("numba",),

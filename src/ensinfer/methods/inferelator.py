@@ -109,6 +109,9 @@ METHOD = Method(
     citation="Skok Gibbs et al. (2022), Bioinformatics 38:2519",
     parameters=Parameters,
     run=inferelator,
+    seconds=lambda size, given: (
+        given.bootstraps * size.genes * (2e-5 + size.regulators * (1e-7 + 3e-10 * (size.steps + size.steady)))
+    ),
     uses_priors=True,
     signed=True,
     shardable=False,

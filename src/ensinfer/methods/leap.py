@@ -47,6 +47,7 @@ METHOD = Method(
     citation="Specht and Li (2017), Bioinformatics 33:764",
     parameters=Parameters,
     run=leap,
+    seconds=lambda size, given: size.pairs * (2 + given.max_lag * size.steps / 3) * (5e-9 + 4e-11 * size.steps),
     needs_time=True,
     signed=True,
 )

@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from ensinfer import parallel
+from ensinfer.costs import forest_seconds
 from ensinfer.inputs.dataset import Dataset
 from ensinfer.methods.base import Method, by_target
 from ensinfer.methods.forests import Forests
@@ -70,6 +71,7 @@ METHOD = Method(
     citation="Cirrone et al. (2020), Sci Rep 10:6804",
     parameters=Parameters,
     run=outpredict,
+    seconds=lambda size, given: forest_seconds(size, size.steps + size.steady, given.n_trees),
     needs_time=True,
     uses_priors=True,
     libraries=("numba",),

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ensinfer import parallel
+from ensinfer.costs import method_megabytes
 from ensinfer.errors import NotApplicableError
 from ensinfer.inputs.dataset import Dataset
 from ensinfer.methods.base import Method, blocks_of, by_block
@@ -98,6 +99,8 @@ METHOD = Method(
     citation="Chan, Stumpf and Babtie (2017), Cell Syst 5:251",
     parameters=Parameters,
     run=pidc,
+    seconds=lambda size, given: size.genes**2 * (1.5e-7 + 6e-10 * size.samples),
+    megabytes=lambda size: method_megabytes(size) + 20 * size.genes**2 / 1e6,
     directed=False,
     shardable=False,
     libraries=("numba", "scipy"),

@@ -64,6 +64,9 @@ METHOD = Method(
     citation="Kim (2015), Commun Stat Appl Methods 22:665",
     parameters=Parameters,
     run=ppcor,
+    seconds=lambda size, given: (
+        1e-7 * size.values + 1e-10 * size.genes * min(size.genes, size.samples) * (size.samples + size.regulators)
+    ),
     directed=False,
     signed=True,
     shardable=False,

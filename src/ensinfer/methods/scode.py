@@ -78,6 +78,7 @@ METHOD = Method(
     citation="Matsumoto et al. (2017), Bioinformatics 33:2314",
     parameters=Parameters,
     run=scode,
+    seconds=lambda size, given: 1e-8 * (size.values + size.pairs),
     needs_time=True,
     signed=True,
     shardable=False,

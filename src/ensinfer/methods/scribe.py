@@ -60,6 +60,7 @@ METHOD = Method(
     citation="Qiu et al. (2020), Cell Syst 10:265",
     parameters=Parameters,
     run=scribe,
+    seconds=lambda size, given: size.pairs * len(given.delays) * 2.5e-10 * min(size.steps, given.max_tuples) ** 2,
     needs_time=True,
     libraries=("numba",),
 )

@@ -76,6 +76,7 @@ METHOD = Method(
     citation="Papili Gao et al. (2018), Bioinformatics 34:258",
     parameters=Parameters,
     run=sincerities,
+    seconds=lambda size, given: size.genes * (4e-4 + 1.2e-6 * size.regulators) * (given.bins / 10) ** 3,
     needs_time=True,
     shardable=False,
     libraries=("numba",),

@@ -113,6 +113,7 @@ METHOD = Method(
     citation="Deshpande et al. (2022), Cell Rep 38:110333",
     parameters=Parameters,
     run=singe,
+    seconds=lambda size, given: size.pairs * given.replicates * len(given.lag_steps) * given.lags * 7e-9 * size.steps,
     needs_time=True,
     shardable=False,
     libraries=("numba",),

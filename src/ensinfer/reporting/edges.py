@@ -39,6 +39,10 @@ class NetworkTable:
     gold: Gold
     network: Network
 
+    @classmethod
+    def load(cls, dataset: Path, gold: Path, network: Path) -> "NetworkTable":
+        return cls(Dataset.load(dataset), Gold.load(gold), Network.load(network))
+
     @cached_property
     def order(self) -> np.ndarray:
         return best_first(self.network.scores, candidate_pairs(self.dataset.regulators, len(self.dataset.genes)))

@@ -106,6 +106,6 @@ def precision_recall(accuracies: dict[str, Accuracy], final: str) -> Figure:
     return figure
 
 
-FIGURES: dict[str, Callable[[dict[str, Accuracy], str], Figure]] = {
+ACCURACY_FIGURES: dict[str, Callable[[dict[str, Accuracy], str], Figure]] = {
     figure.__name__: figure for figure in (auprc_ratio, paired_gain, precision_recall)
 }

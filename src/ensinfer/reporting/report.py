@@ -9,14 +9,22 @@ import jinja2
 import numpy as np
 
 from ensinfer import storage
+from ensinfer.crowds.diagnosis import Diagnosis, Member, diagnose
 from ensinfer.evaluation.holdout import Accuracy
 from ensinfer.evaluation.significance import compare_all
+from ensinfer.evaluation.splits import why_not_evaluable
+from ensinfer.layout import FIGURES
 from ensinfer.methods import METHODS
+from ensinfer.reporting.crowd_figures import crowd
 from ensinfer.reporting.edges import NetworkTable
+from ensinfer.reporting.figures import ACCURACY_FIGURES
+from ensinfer.reporting.style import explanation, save_figure, styled
+from ensinfer.reporting.tables import write_table
 from ensinfer.reporting.verdict import verdict
 from ensinfer.stacking.base import at
 from ensinfer.stacking.evidence import Evidence
 from ensinfer.stacking.models import MODELS
+from ensinfer.stacking.training import Training
 
 # These bound the page's size, whatever the data's.
 TOP_EDGES = 2_000
@@ -46,15 +54,27 @@ def _shown_edges(table: NetworkTable, evidence: Evidence) -> dict[str, Any]:
     }
 
 
+def _write_figures(
+    folder: Path, table: NetworkTable, accuracies: dict[str, Accuracy], diagnosis: Diagnosis | None
+) -> dict[str, str]:
+    """Returns each PNG as base64."""
+    with styled():
+        if diagnosis:
+            figures = {name: draw(accuracies, table.network.model) for name, draw in ACCURACY_FIGURES.items()}
+            figures["crowd"] = crowd(diagnosis)
+        else:
+            figures = {name: explanation(why_not_evaluable(table.gold)) for name in FIGURES}
+        for name, figure in figures.items():
+            save_figure(figure, folder / name)
+    return {name: base64.b64encode((folder / f"{name}.png").read_bytes()).decode() for name in figures}
+
+
 def write_report(
-    path: Path,
-    name: str,
-    table: NetworkTable,
-    evidence: Evidence,
-    accuracies: dict[str, Accuracy],
-    figures: list[Path],
-    seed: int,
+    path: Path, name: str, table: NetworkTable, evidence: Evidence, accuracies: dict[str, Accuracy], seed: int
 ) -> None:
+    gold = table.gold
+    diagnosis = diagnose(evidence, Training.of(gold, gold.labelled, evidence.candidates)) if accuracies else None
+    write_table(path.with_name("crowd.tsv"), Member._fields, diagnosis.members if diagnosis else [])
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("ensinfer.reporting"),
         autoescape=True,
@@ -72,7 +92,8 @@ def write_report(
         verdict=verdict(table.network, table.gold, accuracies),
         accuracies=sorted(accuracies.values(), key=Accuracy.mean, reverse=True),
         comparisons=compare_all(accuracies),
-        figures={figure.stem: base64.b64encode(figure.read_bytes()).decode() for figure in figures},
+        figures=_write_figures(path.with_name("figures"), table, accuracies, diagnosis),
+        crowd=diagnosis,
         edges=_shown_edges(table, evidence),
         records=evidence.records,
         methods=METHODS,

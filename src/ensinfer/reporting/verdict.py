@@ -4,7 +4,8 @@ from ensinfer.evaluation.holdout import Accuracy
 from ensinfer.evaluation.significance import Comparison, compare
 from ensinfer.evaluation.splits import why_not_evaluable
 from ensinfer.inputs.dataset import Gold
-from ensinfer.stacking.models import MODELS
+from ensinfer.stacking.calibration import Cutoff
+from ensinfer.stacking.models import MODELS, NO_POPULARITY
 from ensinfer.stacking.network import Network
 
 OUTCOMES = {
@@ -19,12 +20,16 @@ def _against(comparison: Comparison, what: str) -> str:
     return f"It scores {comparison.relative:.2f} times {what}: {OUTCOMES[comparison.verdict]}{p_value}."
 
 
-def _where_to_cut(network: Network) -> str:
-    if not network.cutoffs:
-        return "There are too few pairs to say where to cut the list."
-    best = max(row.precision for row in network.cutoffs)
+def suggested_cut(network: Network) -> Cutoff | None:
+    """The longest list whose held-out precision is a half or, if none is, three quarters of the best."""
+    best = max((row.precision for row in network.cutoffs), default=0)
     aim = 0.5 if best >= 0.5 else 0.75 * best
-    row = [row for row in network.cutoffs if row.precision >= aim][-1]
+    return next((row for row in reversed(network.cutoffs) if row.precision >= aim), None)
+
+
+def _where_to_cut(network: Network) -> str:
+    if not (row := suggested_cut(network)):
+        return "There are too few pairs to say where to cut the list."
     return (
         f"A useful cut is the top {row.top_edges:,} edges (score {row.score:.3g} or more). Above that score, "
         f"{row.precision:.0%} of the calls for held-out regulators were known edges, and they covered "
@@ -34,6 +39,11 @@ def _where_to_cut(network: Network) -> str:
 
 def verdict(network: Network, gold: Gold, accuracies: dict[str, Accuracy]) -> list[str]:
     """The first sentence is the headline."""
+    if network.from_saved_model:
+        return [
+            "The edges are ranked by a saved model, whose accuracy on these data has not been checked.",
+            f"The model ({network.model}) was fitted in another run, so no probabilities are given.",
+        ]
     if reason := why_not_evaluable(gold):
         how = "learnt from those few regulators" if MODELS[network.model].needs_labels else "an unsupervised consensus"
         return [
@@ -50,6 +60,12 @@ def verdict(network: Network, gold: Gold, accuracies: dict[str, Accuracy]) -> li
             "a guess that ignores expression and favours the targets that other regulators often bind",
         ),
     ]
+    if network.model == "context":
+        alone = accuracies[NO_POPULARITY]
+        sentences.append(
+            f"From expression alone, without asking which genes other regulators bind, it reaches {alone.mean():.1f}. "
+            + _against(compare(model, alone), "that").replace("It scores", "The full model scores")
+        )
     if model.mean() < 1.2:
         return [
             *sentences,

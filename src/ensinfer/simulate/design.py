@@ -16,6 +16,8 @@ class Design(Settings):
     hubs: float = Field(1.0, ge=0, le=4, description="Spread of the regulators' log out-degrees.")
     inputs: float = Field(0.2, ge=0, le=1, description="Share of the regulators that nothing regulates.")
     mistuning: float = Field(0.5, ge=0, le=3, description="Log spread of binding thresholds about resting levels.")
+    half_life: float = Field(27.5, gt=0, le=10_000, description="Typical half-life of mRNA and protein, in minutes.")
+    hidden: float = Field(0.0, ge=0, le=1, description="Share of the regulators whose protein is switched by signals.")
     series: int = Field(10, ge=0, description="Perturbations followed over time.")
     replicates: int = Field(1, ge=1, description="Series for each perturbation.")
     time_points: int = Field(21, ge=2, description="Samples in a series.")

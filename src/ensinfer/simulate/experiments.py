@@ -33,7 +33,8 @@ class Organism:
     def __init__(self, design: Design, generator: np.random.Generator) -> None:
         self.design = design
         self.kinetics: Kinetics = random_kinetics(design, generator)
-        self.no_drive = np.zeros(design.genes)
+        self.no_drive = np.zeros(design.genes + design.regulators)
+        self.switched = generator.random(design.regulators) < design.hidden
         self.mrna, self.protein = np.full(design.genes, 0.5), np.full(design.regulators, 0.5)
         # A regulator acts only on targets whose threshold is near its level, as evolution would have it.
         mistuning = generator.lognormal(0, design.mistuning, len(self.kinetics.regulator))
@@ -42,10 +43,12 @@ class Organism:
             integrate(self.kinetics, self.mrna, self.protein, self.no_drive, SETTLING, 0.0, generator)
 
     def perturbation(self, generator: np.random.Generator, genes: int | None = None) -> np.ndarray:
-        """A push on a share of the first `genes` genes."""
+        """A push on a share of the first `genes` genes, and of the switched proteins, which no mRNA shows."""
         pushed = generator.random(self.design.genes) < self.design.perturbed
         pushed[genes or self.design.genes :] = False
-        return pushed * (generator.random(self.design.genes) - self.mrna)
+        switched = self.switched & (generator.random(len(self.switched)) < 2 * self.design.perturbed)
+        pushes = pushed * (generator.random(self.design.genes) - self.mrna)
+        return np.concatenate([pushes, switched * generator.normal(size=len(switched))])
 
     def grow(self, phases: list[tuple[np.ndarray, float]], generator: np.random.Generator) -> np.ndarray:
         """Genes x phases: the mRNA after each (drive, minutes), starting from a noisy rest."""

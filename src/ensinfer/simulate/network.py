@@ -57,7 +57,7 @@ def random_kinetics(design: Design, generator: np.random.Generator) -> Kinetics:
     activating = generator.beta(0.9, 0.6, design.regulators)  # most regulators mainly activate, or mainly repress
 
     def decay_rates(count: int) -> np.ndarray:
-        return np.log(2) / generator.normal(27.5, 8, count).clip(5, 50)
+        return np.log(2) / (design.half_life * generator.normal(1, 0.3, count).clip(0.2, 1.8))
 
     return Kinetics(
         first_edge=np.concatenate([[0], np.cumsum(degrees)]),

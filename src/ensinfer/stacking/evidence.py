@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from ensinfer.engines.scores import Scores
 from ensinfer.errors import InputError
 from ensinfer.inputs.dataset import Dataset
 from ensinfer.numerics import mean_ranks
+from ensinfer.stacking.profiles import Profiles
 
 
 def quantiles(values: np.ndarray, reference: np.ndarray) -> np.ndarray:
@@ -26,13 +26,16 @@ def quantiles(values: np.ndarray, reference: np.ndarray) -> np.ndarray:
     return result.clip(max=1 - 2**-24, out=result)  # which float32 could round to 1
 
 
-@dataclass(frozen=True)
+@dataclass
 class Evidence:
     methods: list[str]
     scores: np.ndarray  # methods x regulators x genes; higher is more confident
     ranks: np.ndarray  # the same as quantiles
     regulators: np.ndarray  # each regulator's position among the genes
-    records: list[dict[str, Any]] = field(default_factory=list)  # of every method, skipped ones too
+    candidates: np.ndarray  # regulators x genes: the pairs that have scores
+    records: list[dict[str, Any]] = field(default_factory=list)  # of every method that was run, skipped ones too
+    profiles: Profiles | None = None  # None for scores that came without expression data
+    prior: np.ndarray | None = None  # the pretrained model's log-odds, once computed
 
     @classmethod
     def collect(cls, dataset: Dataset, results: Iterable[Scores]) -> "Evidence":
@@ -44,7 +47,19 @@ class Evidence:
         scores = np.stack([result.strength for result in usable])
         candidates = candidate_pairs(dataset.regulators, len(dataset.genes))
         ranks = np.stack(list(parallel.each(lambda values: quantiles(values, candidates), scores)))
-        return cls([one.method for one in usable], scores, ranks, dataset.regulators, [one.record for one in results])
+        names, records = [one.method for one in usable], [one.record for one in results]
+        return cls(names, scores, ranks, dataset.regulators, candidates, records, Profiles.of(dataset))
+
+    @property
+    def native(self) -> list[str]:
+        """The methods that are known to be our own implementations."""
+        return [one["method"] for one in self.records if one["ours"] and one["method"] in self.methods]
+
+    def only(self, methods: list[str]) -> "Evidence":
+        if methods == self.methods:
+            return self
+        layers = [self.methods.index(method) for method in methods]
+        return replace(self, methods=methods, scores=self.scores[layers], ranks=self.ranks[layers], prior=None)
 
     def replacing(self, results: Iterable[Scores]) -> "Evidence":
         """With other scores for some of the methods."""
@@ -55,20 +70,22 @@ class Evidence:
         for result in usable:
             layer = self.methods.index(result.method)
             scores[layer], ranks[layer] = result.strength, quantiles(result.strength, self.candidates)
-        return replace(self, scores=scores, ranks=ranks)
-
-    @cached_property
-    def candidates(self) -> np.ndarray:
-        return candidate_pairs(self.regulators, self.scores.shape[2])
+        return replace(self, scores=scores, ranks=ranks, prior=None)
 
     def save(self, path: Path) -> None:
-        arrays = {"scores": self.scores, "ranks": self.ranks, "regulators": self.regulators}
-        storage.save(path, "evidence", {"methods": self.methods, "records": self.records}, arrays)
+        arrays = {"scores": self.scores, "ranks": self.ranks, "regulators": self.regulators, "prior": self.prior}
+        header = {"methods": self.methods, "records": self.records}
+        storage.save(path, "evidence", header, arrays | (self.profiles._asdict() if self.profiles else {}))
 
     @classmethod
     def load(cls, path: Path) -> "Evidence":
         with storage.opened(path, "evidence") as (header, arrays):
-            return cls(header["methods"], arrays["scores"], arrays["ranks"], arrays["regulators"], header["records"])
+            scores, ranks, regulators, prior = (arrays[name] for name in ("scores", "ranks", "regulators", "prior"))
+            candidates, profiles = (
+                candidate_pairs(regulators, scores.shape[2]),
+                Profiles(*map(arrays.__getitem__, Profiles._fields)),
+            )
+            return cls(header["methods"], scores, ranks, regulators, candidates, header["records"], profiles, prior)
 
 
 def candidate_pairs(regulators: np.ndarray, genes: int) -> np.ndarray:

@@ -19,18 +19,19 @@ def _balanced(labels: np.ndarray) -> np.ndarray:
     return np.where(labels, 0.5 / labels.mean(), 0.5 / (1 - labels.mean()))
 
 
-def excess_kurtosis(features: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def heavy_tailed(features: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The paper's filter: the columns with positive excess kurtosis, or all if none has it."""
     shares = weights / weights.sum()
     squares = (features - shares @ features) ** 2
-    return divide(shares @ squares**2, (shares @ squares) ** 2) - 3
+    positive = divide(shares @ squares**2, (shares @ squares) ** 2) > 3
+    return np.flatnonzero(positive if positive.any() else ~positive)
 
 
 def fit_naive_bayes(features: np.ndarray, labels: np.ndarray, weights: np.ndarray, seed: int) -> State:
     from sklearn.naive_bayes import GaussianNB
 
     features = features.astype(np.float64)
-    heavy_tailed = excess_kurtosis(features, weights) > 0
-    kept = np.flatnonzero(heavy_tailed if heavy_tailed.any() else np.ones_like(heavy_tailed))
+    kept = heavy_tailed(features, weights)
     model = GaussianNB(var_smoothing=PAPER_VARIANCE_SMOOTHING).fit(features[:, kept], labels, weights)
     return {
         "kept": kept,
@@ -102,8 +103,11 @@ def fit_trees(settings: dict[str, Any], rounds: int, *examples: np.ndarray, seed
     import xgboost
 
     features, labels, weights = examples
-    data = xgboost.QuantileDMatrix(features, labels, weight=weights, nthread=1, max_bin=64)
-    booster = xgboost.train({"nthread": 1, "seed": seed, "max_bin": 64, **settings}, data, rounds)
+    settings = {"nthread": 1, "seed": seed, "max_bin": 64, **settings}
+    binning = {"nthread": settings["nthread"], "max_bin": settings["max_bin"]}
+    # Bins from the weighted sample would lump together the top scores, where the rare edges are.
+    data = xgboost.QuantileDMatrix(features, labels, weight=weights, ref=xgboost.QuantileDMatrix(features, **binning), **binning)
+    booster = xgboost.train(settings, data, rounds)
     return {"booster": np.frombuffer(booster.save_raw("ubj"), np.uint8)}
 
 
@@ -140,6 +144,7 @@ def fit_adaboost(
     seed: int,
     rounds: int = 100,
     rate: float = 0.1,
+    floor: float = 0.0,
 ) -> State:
     """Real AdaBoost on Gini stumps: the paper's SAMME.R, which scikit-learn no longer has."""
     order = features.T.argsort(axis=1, kind="stable")
@@ -159,7 +164,7 @@ def fit_adaboost(
         at_left, hits_at_left = left[column, place], left_hits[column, place]
         shares = divide(np.array([hits_at_left, hits - hits_at_left]), np.array([at_left, 1 - at_left]))
         # A leaf without edges would veto every pair in it for good.
-        shares = shares.clip(0.5 / len(labels), 1 - 0.5 / len(labels))
+        shares = shares.clip(floor or 0.5 / len(labels), 1 - (floor or 0.5 / len(labels)))
         steps = rate / 2 * np.log(shares / (1 - shares))
         threshold = ordered[column, place : place + 2].mean()
         weights = weights * np.exp(-signs * np.where(features[:, column] <= threshold, *steps))

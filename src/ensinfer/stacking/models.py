@@ -1,22 +1,20 @@
 """The registry of level-2 models."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from ensinfer.errors import unknown
 from ensinfer.stacking import learners
-from ensinfer.stacking.base import Model, State, at, tail
+from ensinfer.stacking.base import Model, RowScorer, State, at, tail
+from ensinfer.stacking.context import context_scorer, fit_context
 from ensinfer.stacking.evidence import Evidence
+from ensinfer.stacking.pretrained import prior_of
 from ensinfer.stacking.training import Training
+from ensinfer.stacking.vote import fit_vote, vote_scorer
 
-
-def raw_scores(evidence: Evidence, pairs: np.ndarray) -> np.ndarray:
-    return at(evidence.scores, pairs)
-
-
-def tail_ranks(evidence: Evidence, pairs: np.ndarray) -> np.ndarray:
-    return tail(at(evidence.ranks, pairs))
+NO_POPULARITY = "context_no_popularity"
 
 
 def classifier(
@@ -25,30 +23,63 @@ def classifier(
     fit: Callable[[np.ndarray, np.ndarray, np.ndarray, int], State],
     score: Callable[[State, np.ndarray], np.ndarray],
     most_pairs: int,
-    features: Callable[[Evidence, np.ndarray], np.ndarray] = tail_ranks,
+    raw: bool = False,
 ) -> Model:
+    """A model that sees each pair alone: its methods' tail ranks, or else their `raw` scores."""
+
+    def features(evidence: Evidence, pairs: np.ndarray) -> np.ndarray:
+        return at(evidence.scores, pairs) if raw else tail(at(evidence.ranks, pairs))
+
     def fit_sample(evidence: Evidence, training: Training, seed: int) -> State:
         pairs, labels, weights = training.sample(most_pairs, seed)
         return fit(features(evidence, pairs), labels, weights, seed)
 
-    return Model(
-        name,
-        f"{summary} Learns from at most {most_pairs:,} pairs.",
-        fit_sample,
-        lambda state, evidence, pairs: score(state, features(evidence, pairs)),
-    )
+    def scorer(state: State, evidence: Evidence, training: Training) -> RowScorer:
+        genes = np.arange(evidence.scores.shape[2])
+        return lambda rows: score(state, features(evidence, (rows[:, None] * len(genes) + genes).ravel())).reshape(
+            len(rows), -1
+        )
+
+    return Model(name, f"{summary} Learns from at most {most_pairs:,} pairs.", fit_sample, scorer)
+
+
+def learns_nothing(evidence: Evidence, training: Training, seed: int) -> State:
+    return {}
 
 
 MODELS: dict[str, Model] = {
     model.name: model
     for model in (
+        Model(
+            "context",
+            "Blends the methods, then weighs each pair against its regulator, its target, its co-expressed genes "
+            "and the other regulators' known edges.",
+            fit_context,
+            context_scorer,
+            needs_network=True,
+        ),
+        Model(
+            NO_POPULARITY,
+            "The same without any feature made of known edges: what the expression data give by themselves.",
+            partial(fit_context, use_known_edges=False),
+            context_scorer,
+            needs_network=True,
+        ),
+        Model(
+            "pretrained",
+            "A small neural network that learnt on simulations how to read the methods' scores. Needs no labels.",
+            learns_nothing,
+            lambda state, evidence, training: prior_of(evidence).__getitem__,
+            needs_labels=False,
+            needs_network=True,
+        ),
         classifier(
             "naive_bayes",
             "The paper's model: Gaussian, on the raw scores of the methods with positive excess kurtosis.",
             learners.fit_naive_bayes,
             learners.score_naive_bayes,
             500_000,
-            raw_scores,
+            raw=True,
         ),
         classifier("logistic", "L2 logistic regression.", learners.fit_logistic, learners.score_linear, 100_000),
         classifier(
@@ -66,14 +97,20 @@ MODELS: dict[str, Model] = {
         Model(
             "average_rank",
             "The mean of the methods' ranks. Needs no labels.",
-            lambda evidence, training, seed: {},
-            lambda state, evidence, pairs: at(evidence.ranks, pairs).mean(axis=1, dtype=np.float64),
+            learns_nothing,
+            lambda state, evidence, training: lambda rows: evidence.ranks[:, rows].mean(axis=0, dtype=np.float64),
             needs_labels=False,
+        ),
+        Model(
+            "vote",
+            "At least k0 methods call the edge, with k0 chosen on the training regulators. A positive score is a yes.",
+            fit_vote,
+            vote_scorer,
         ),
     )
 }
-DEFAULT_MODEL = "logistic"
-DEFAULT_WITHOUT_LABELS = "average_rank"
+DEFAULT_MODEL = "context"
+DEFAULT_WITHOUT_LABELS = "pretrained"
 
 
 def model_named(name: str) -> Model:

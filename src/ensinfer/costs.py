@@ -1,0 +1,55 @@
+"""What a run will cost, before it starts. Each method's record holds its own formula for time."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ensinfer import storage
+from ensinfer.inputs.dataset import Dataset
+
+POINTS_ON_A_BRANCH = 100  # the time-aware methods' default
+
+
+class Size(NamedTuple):
+    genes: int
+    regulators: int
+    samples: int
+    steps: int  # transitions in time
+    steady: int  # samples in no series
+
+    @classmethod
+    def _of(cls, genes: int, regulators: int, samples: int, series: list, pseudotime: bool) -> "Size":
+        points = [min(len(set(times)), POINTS_ON_A_BRANCH if pseudotime else samples) for _, _, times in series]
+        timed = len({sample for _, members, _ in series for sample in members})
+        return cls(genes, regulators, samples, sum(points) - len(points), 0 if pseudotime else samples - timed)
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> "Size":
+        return cls._of(
+            len(dataset.genes), len(dataset.regulators), len(dataset.samples), dataset.series, dataset.pseudotime
+        )
+
+    @classmethod
+    def of_file(cls, path: Path) -> "Size":
+        """Without reading the expression values."""
+        with storage.opened(path, "dataset") as (header, arrays):
+            counts = len(header["genes"]), len(arrays["regulators"]), len(header["samples"])
+            return cls._of(*counts, header["series"], header["pseudotime"])
+
+    @property
+    def pairs(self) -> int:
+        return self.genes * self.regulators
+
+    @property
+    def values(self) -> int:
+        return self.genes * self.samples
+
+
+def forest_seconds(size: Size, rows: int, trees: int) -> float:
+    return size.genes * trees * 9e-9 * rows * np.log2(rows + 2) * (1 + size.regulators**0.5 / 14)
+
+
+def method_megabytes(size: Size) -> float:
+    """Enough for any of our methods but those with a formula of their own."""
+    return 250 + (60 * size.pairs + 50 * size.values) / 1e6

@@ -1,0 +1,1 @@
+"""The EnsInfer paper (Shen, Coruzzi and Shasha 2023), reproduced under its own protocol and under ours."""

@@ -1,0 +1,86 @@
+"""The network in the forms that other programs read."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+from xml.sax.saxutils import quoteattr
+
+import numpy as np
+import pyarrow as pa
+
+from ensinfer.reporting.edges import NetworkTable
+from ensinfer.reporting.tables import in_blocks, inert, write_blocks
+from ensinfer.reporting.verdict import suggested_cut
+from ensinfer.storage import atomically
+
+MOST_EDGES = 1_000_000
+TARGETS_WITHOUT_A_CUT = 10  # for each regulator, on average
+
+
+def _positive(block: Any) -> np.ndarray:
+    """Rises with the score and is never negative, as these programs expect. For log-odds, it is -ln(1 - p)."""
+    return np.logaddexp(0, block["score"].to_numpy())
+
+
+def _three_columns(names: list[str], value: Callable[[Any], np.ndarray], delimiter: str) -> Callable[..., None]:
+    def write(path: Path, table: NetworkTable, pairs: np.ndarray) -> None:
+        genes = [inert(gene) for gene in table.dataset.genes]
+        blocks = (table.rows(block, genes) for block in in_blocks(pairs))
+        write_blocks(
+            path,
+            (pa.table([rows["regulator"], rows["target"], value(rows)], names) for rows in blocks),
+            genes,
+            delimiter,
+        )
+
+    return write
+
+
+def _parquet(path: Path, table: NetworkTable, pairs: np.ndarray) -> None:
+    import pyarrow.parquet
+
+    with atomically(path) as partial, pyarrow.parquet.ParquetWriter(partial, table.rows(pairs[:1]).schema) as writer:
+        for block in in_blocks(pairs):
+            writer.write_table(table.rows(block))
+
+
+def _graphml_lines(table: NetworkTable, pairs: np.ndarray) -> Iterator[str]:
+    dataset, types = table.dataset, {"score": "double", "probability": "double", "sign": "int", "known": "int"}
+    yield '<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
+    yield '<key id="is_regulator" for="node" attr.name="is_regulator" attr.type="boolean"/>\n'
+    yield from (f'<key id="{key}" for="edge" attr.name="{key}" attr.type="{kind}"/>\n' for key, kind in types.items())
+    yield '<graph edgedefault="directed">\n'
+    rows, targets = np.divmod(pairs, len(dataset.genes))
+    nodes = np.union1d(dataset.regulators[rows], targets)
+    for gene, is_regulator in zip(nodes, np.isin(nodes, dataset.regulators), strict=True):
+        data = f'<data key="is_regulator">{str(is_regulator).lower()}</data>'
+        yield f"<node id={quoteattr(dataset.genes[gene])}>{data}</node>\n"
+    for edge in (edge for block in in_blocks(pairs) for edge in table.rows(block).to_pylist()):
+        data = "".join(f'<data key="{key}">{edge[key]:g}</data>' for key in types if edge[key] is not None)
+        yield f"<edge source={quoteattr(edge['regulator'])} target={quoteattr(edge['target'])}>{data}</edge>\n"
+    yield "</graph>\n</graphml>\n"
+
+
+def _graphml(path: Path, table: NetworkTable, pairs: np.ndarray) -> None:
+    with atomically(path) as partial, partial.open("w", encoding="utf-8") as file:
+        file.writelines(_graphml_lines(table, pairs))
+
+
+WRITERS: dict[str, Callable[[Path, NetworkTable, np.ndarray], None]] = {
+    "pyscenic": _three_columns(["TF", "target", "importance"], _positive, "\t"),
+    "beeline": _three_columns(["Gene1", "Gene2", "EdgeWeight"], _positive, "\t"),
+    "decoupler": _three_columns(
+        ["source", "target", "weight"], lambda rows: rows["sign"].to_numpy() * -np.expm1(-_positive(rows)), ","
+    ),
+    "graphml": _graphml,
+    "parquet": _parquet,
+}
+# These programs take every edge that they are given as real; the others make their own cut.
+NEED_A_CUT = ("decoupler", "graphml")
+
+
+def export(form: str, path: Path, table: NetworkTable, top: int | None = None) -> None:
+    if top is None and form in NEED_A_CUT:
+        cut = suggested_cut(table.network)
+        top = min(cut.top_edges if cut else TARGETS_WITHOUT_A_CUT * len(table.dataset.regulators), MOST_EDGES // 10)
+    WRITERS[form](path, table, table.order[: top or MOST_EDGES])

@@ -1,0 +1,70 @@
+"""Logistic regression with a Gaussian prior on the weights and a random intercept for each regulator.
+
+The intercepts absorb how many targets each training regulator happens to have. Without them one hub's thousand edges
+would count as a thousand observations of whatever marks that hub.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ensinfer.numerics import sigmoid
+
+INTERCEPT_SPREAD = 1.0
+FLAT = 10.0
+
+
+class Prior(NamedTuple):
+    means: np.ndarray
+    spreads: np.ndarray
+    lowest: np.ndarray  # 0 for a weight that cannot be negative, else -inf
+
+
+def fit_mixed_logistic(
+    features: np.ndarray, labels: np.ndarray, weights: np.ndarray, groups: np.ndarray, prior: Prior
+) -> np.ndarray:
+    """The weights, then the intercept, by Newton's method. `groups` must be sorted."""
+    from scipy.optimize import lsq_linear
+
+    starts = np.flatnonzero(np.diff(groups, prepend=-1))
+    sizes, centre = np.diff(starts, append=len(groups)), features.mean(axis=0, dtype=np.float64).astype(np.float32)
+    design = np.vstack([features.T - centre[:, None], np.ones(len(labels), np.float32)])
+    base_rate = np.log((weights @ labels + 0.5) / (weights @ ~labels + 0.5))
+    means, precisions = np.append(prior.means, base_rate), np.append(prior.spreads, FLAT) ** -2.0
+    lowest, group_precision = np.append(prior.lowest, -np.inf), INTERCEPT_SPREAD**-2
+
+    def evaluate(coefficients: np.ndarray, offsets: np.ndarray) -> tuple[float, np.ndarray]:
+        margins = coefficients.astype(np.float32) @ design + np.repeat(offsets, sizes).astype(np.float32)
+        misfit = weights @ (np.log1p(np.exp(-np.abs(margins))) + margins.clip(0) - labels * margins)
+        return misfit + (precisions @ (coefficients - means) ** 2 + group_precision * offsets @ offsets) / 2, margins
+
+    coefficients, offsets = np.append(np.zeros(len(centre)), base_rate), np.zeros(len(starts))
+    loss, margins = evaluate(coefficients, offsets)
+    for _ in range(40):
+        chances = sigmoid(margins)
+        residuals, curvatures = (weights * (chances - labels)).astype(np.float32), weights * chances * (1 - chances)
+        roots = np.sqrt(curvatures).astype(np.float32)
+        scaled = design * roots
+        # The offsets' block of the Hessian is diagonal, and is eliminated first.
+        diagonal = np.add.reduceat(curvatures, starts) + group_precision
+        cross = np.add.reduceat(scaled * roots, starts, axis=1).astype(np.float64)
+        offset_gradient = np.add.reduceat(residuals, starts) + group_precision * offsets
+        hessian = scaled @ scaled.T - (cross / diagonal) @ cross.T
+        hessian += np.diag(
+            precisions + 1e-5 * np.abs(hessian.diagonal()) + 1e-6 * np.abs(cross).sum(axis=1)
+        )  # rounding
+        gradient = design @ residuals + precisions * (coefficients - means) - cross @ (offset_gradient / diagonal)
+        sizes_squared, axes = np.linalg.eigh(hessian)
+        root = np.sqrt(sizes_squared.clip(precisions.min()))
+        step = lsq_linear((axes * root).T, -(gradient @ axes) / root, (lowest - coefficients, np.inf), "bvls").x
+        offset_step = -(offset_gradient + step @ cross) / diagonal
+
+        previous = loss
+        for share in 0.5 ** np.arange(12):
+            loss, margins = evaluate(coefficients + share * step, offsets + share * offset_step)
+            if loss <= previous:
+                break
+        coefficients, offsets = coefficients + share * step, offsets + share * offset_step
+        if previous - loss < 1e-4 * loss:
+            break
+    return np.append(coefficients[:-1], coefficients[-1] - centre @ coefficients[:-1])
