@@ -15,10 +15,10 @@ from ensinfer.engines.scores import Scores
 from ensinfer.errors import NotApplicableError
 from ensinfer.inputs.dataset import Dataset, Gold
 from ensinfer.methods import METHODS
-from ensinfer.simulate.studies import random_study
-from ensinfer.stacking.evidence import Evidence
 from ensinfer.numerics import sigmoid
+from ensinfer.simulate.studies import random_study
 from ensinfer.stacking.base import State
+from ensinfer.stacking.evidence import Evidence
 from ensinfer.stacking.pretrained import KNOWN, MODEL_FILE, PretrainedFeatures, forward
 from ensinfer.stacking.training import Training
 
@@ -50,7 +50,14 @@ def views(dataset: Dataset, results: list[Scores], generator: np.random.Generato
 
     timeless = [result for result in results if not METHODS[result.method].needs_time]
     classic = [result for result in results if not result.method.startswith("bayes")]
-    chosen = [results, some(0.7, results), some(0.2, results), results[:1] + some(0.1, results[1:]), some(0.9, timeless), some(0.6, classic)]
+    chosen = [
+        results,
+        some(0.7, results),
+        some(0.2, results),
+        results[:1] + some(0.1, results[1:]),
+        some(0.9, timeless),
+        some(0.6, classic),
+    ]
     *whole, foreign = (Evidence.collect(dataset, subset) for subset in chosen)
     return [*whole, Evidence(foreign.methods, foreign.scores, foreign.ranks, foreign.regulators, foreign.candidates)]
 

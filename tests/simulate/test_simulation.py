@@ -27,7 +27,7 @@ def test_networks_have_hubs_and_no_self_edges():
     out_degrees = np.bincount(kinetics.regulator)
     assert out_degrees.max() > 4 * np.median(out_degrees)
     assert out_degrees.sum() == pytest.approx(4000, rel=0.1)
-    assert (kinetics.regulator != kinetics.target).all()
+    assert (kinetics.regulator != np.repeat(np.arange(2000), np.diff(kinetics.first_edge))).all()
 
 
 def test_the_seed_alone_decides_the_data():

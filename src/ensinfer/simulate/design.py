@@ -18,6 +18,14 @@ class Design(Settings):
     mistuning: float = Field(0.5, ge=0, le=3, description="Log spread of binding thresholds about resting levels.")
     half_life: float = Field(27.5, gt=0, le=10_000, description="Typical half-life of mRNA and protein, in minutes.")
     hidden: float = Field(0.0, ge=0, le=1, description="Share of the regulators whose protein is switched by signals.")
+    autoregulated: float = Field(0.0, ge=0, le=1, description="Share of the regulators that bind their own promoter.")
+    operon: float = Field(1.0, ge=1, le=20, description="Mean genes on one transcript; regulators share theirs too.")
+    programmes: int = Field(
+        0, ge=0, le=50, description="Unseen signals, such as growth rate, that each move many genes."
+    )
+    specific: float = Field(
+        0.0, ge=0, le=1, description="How far perturbations spare the genes that are not regulators."
+    )
     series: int = Field(10, ge=0, description="Perturbations followed over time.")
     replicates: int = Field(1, ge=1, description="Series for each perturbation.")
     time_points: int = Field(21, ge=2, description="Samples in a series.")
@@ -36,6 +44,10 @@ class Design(Settings):
     @property
     def samples(self) -> int:
         return self.cells or self.series * self.replicates * self.time_points + self.steady
+
+    @property
+    def transcripts(self) -> int:
+        return max(self.regulators, round(self.genes / self.operon))
 
     @model_validator(mode="after")
     def _check_sizes(self) -> Self:

@@ -13,6 +13,7 @@ from ensinfer.simulate.network import Kinetics, random_kinetics
 SETTLING = 600.0  # minutes
 DIFFERENTIATION = 1000.0
 FORK = 0.3  # of the way through it
+DRIFT = 0.5  # of a perturbation, at each time point
 STAGES = 50
 LINEAGES = 200
 
@@ -33,21 +34,28 @@ class Organism:
     def __init__(self, design: Design, generator: np.random.Generator) -> None:
         self.design = design
         self.kinetics: Kinetics = random_kinetics(design, generator)
-        self.no_drive = np.zeros(design.genes + design.regulators)
+        self.no_drive = np.zeros(design.transcripts + design.regulators)
         self.switched = generator.random(design.regulators) < design.hidden
-        self.mrna, self.protein = np.full(design.genes, 0.5), np.full(design.regulators, 0.5)
+        self.mrna, self.protein = np.full(design.transcripts, 0.5), np.full(design.regulators, 0.5)
         # A regulator acts only on targets whose threshold is near its level, as evolution would have it.
         mistuning = generator.lognormal(0, design.mistuning, len(self.kinetics.regulator))
         for _ in range(3):
             self.kinetics.threshold[:] = (self.protein[self.kinetics.regulator] * mistuning).clip(0.02, 1)
             integrate(self.kinetics, self.mrna, self.protein, self.no_drive, SETTLING, 0.0, generator)
+        shape = (design.programmes, design.transcripts)
+        self.programmes = 0.3 * self.mrna * generator.normal(size=shape) * (generator.random(shape) < 0.4)
+        further = generator.integers(design.transcripts, size=design.genes - design.transcripts)
+        self.transcript_of = np.concatenate([np.arange(design.transcripts), further])
 
-    def perturbation(self, generator: np.random.Generator, genes: int | None = None) -> np.ndarray:
-        """A push on a share of the first `genes` genes, and of the switched proteins, which no mRNA shows."""
-        pushed = generator.random(self.design.genes) < self.design.perturbed
-        pushed[genes or self.design.genes :] = False
-        switched = self.switched & (generator.random(len(self.switched)) < 2 * self.design.perturbed)
-        pushes = pushed * (generator.random(self.design.genes) - self.mrna)
+    def perturbation(self, generator: np.random.Generator, only_regulators: bool = False) -> np.ndarray:
+        """A push on some transcripts, on the unseen programmes, and on some switched proteins, which no mRNA shows."""
+        design = self.design
+        chances = np.full(design.transcripts, design.perturbed)
+        chances[design.regulators :] *= 0 if only_regulators else 1 - design.specific
+        pushed = generator.random(design.transcripts) < chances
+        switched = self.switched & (generator.random(len(self.switched)) < 2 * design.perturbed)
+        pushes = pushed * (generator.random(design.transcripts) - self.mrna)
+        pushes += generator.normal(size=design.programmes) @ self.programmes
         return np.concatenate([pushes, switched * generator.normal(size=len(switched))])
 
     def grow(self, phases: list[tuple[np.ndarray, float]], generator: np.random.Generator) -> np.ndarray:
@@ -56,7 +64,7 @@ class Organism:
         for drive, minutes in [(self.no_drive, SETTLING / 4), *phases]:
             integrate(self.kinetics, mrna, protein, drive, float(minutes), self.design.noise, generator)
             levels.append(mrna.astype(np.float32))
-        return np.array(levels[1:]).T
+        return np.array(levels[1:]).T[self.transcript_of]
 
 
 def _numbered(prefix: str, count: int) -> list[str]:
@@ -70,6 +78,9 @@ def _bulk(organism: Organism, generator: np.random.Generator) -> tuple[np.ndarra
     for name in _numbered("P", design.series):
         drive, steps = organism.perturbation(generator), design.time_points - 1
         phases = [(drive if step < steps / 2 else organism.no_drive, design.interval) for step in range(steps)]
+        if design.programmes:  # a culture keeps changing as it grows
+            drifts = np.cumsum([organism.perturbation(generator) for _ in phases], axis=0) * DRIFT
+            phases = [(push + drift, minutes) for (push, minutes), drift in zip(phases, drifts, strict=True)]
         for replicate in _numbered(f"{name}r", design.replicates):
             plans.append([(organism.no_drive, 0.0), *phases])
             points = _numbered(f"{replicate}_t", design.time_points)
@@ -93,9 +104,9 @@ def _single_cells(organism: Organism, generator: np.random.Generator) -> tuple[A
     from scipy.sparse import csc_array, hstack
 
     design = organism.design
-    trunk, *fates = (organism.perturbation(generator, design.regulators) for _ in range(design.branches + 1))
+    trunk, *fates = (organism.perturbation(generator, only_regulators=True) for _ in range(design.branches + 1))
     abundance = generator.lognormal(0, 1, design.genes)
-    abundance *= design.depth / (abundance * organism.mrna).mean()
+    abundance *= design.depth / (abundance * organism.mrna[organism.transcript_of]).mean()
     progress = np.arange(1, STAGES + 1) / STAGES
     sizes = [len(part) for part in np.array_split(np.arange(design.cells), min(LINEAGES, design.cells))]
     generators = generator.spawn(len(sizes))
@@ -103,7 +114,7 @@ def _single_cells(organism: Organism, generator: np.random.Generator) -> tuple[A
     def lineage(number: int) -> tuple[Any, np.ndarray]:
         own = generators[number]
         # Cells also differ in ways that have nothing to do with their fate.
-        quirk, fate = 0.5 * organism.perturbation(own, design.regulators), fates[number % design.branches]
+        quirk, fate = 0.5 * organism.perturbation(own, only_regulators=True), fates[number % design.branches]
         drives = [quirk + trunk * min(at / FORK, 1) + fate * max(at - FORK, 0) / (1 - FORK) for at in progress]
         stages = own.integers(STAGES, size=sizes[number])
         levels = organism.grow([(drive, DIFFERENTIATION / STAGES) for drive in drives], own)[:, stages]
@@ -131,7 +142,9 @@ def simulate(design: Design) -> Simulation:
     regulators = _numbered("TF", design.regulators)
     genes, kinetics = regulators + _numbered("G", design.genes - design.regulators), organism.kinetics
     edges = [
-        (genes[regulator], genes[target], "+" if activates else "-")
-        for regulator, target, activates in zip(kinetics.regulator, kinetics.target, kinetics.activates, strict=True)
+        (genes[kinetics.regulator[edge]], genes[target], "+" if kinetics.activates[edge] else "-")
+        for target, transcript in enumerate(organism.transcript_of)
+        for edge in range(kinetics.first_edge[transcript], kinetics.first_edge[transcript + 1])
+        if kinetics.regulator[edge] != target
     ]
     return Simulation(genes, regulators, [row[0] for row in time[1:]], values, time, sorted(edges))

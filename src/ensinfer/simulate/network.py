@@ -1,4 +1,4 @@
-"""A modular regulatory network with hubs, and its rate constants. The regulators are the first genes."""
+"""A modular regulatory network with hubs, and its rate constants. The regulators are the first transcripts."""
 
 from typing import NamedTuple
 
@@ -25,19 +25,15 @@ class Kinetics(NamedTuple):
     mrna_decay: np.ndarray
     protein_decay: np.ndarray
 
-    @property
-    def target(self) -> np.ndarray:
-        return np.repeat(np.arange(len(self.basal)), np.diff(self.first_edge))
-
 
 def _wire(design: Design, generator: np.random.Generator) -> list[np.ndarray]:
-    """Each gene's regulators."""
+    """Each transcript's regulators."""
     count = design.regulators
     modules = generator.integers(max(1, count // REGULATORS_IN_A_MODULE), size=count)
     pull = generator.lognormal(0, design.hubs, count)
     pull /= pull.sum()
     parents: list[np.ndarray] = []
-    for gene in range(design.genes):
+    for gene in range(design.transcripts):
         if gene < count and generator.random() < design.inputs:
             parents.append(np.empty(0, np.int64))
         elif gene > count and generator.random() < COREGULATED:
@@ -48,6 +44,9 @@ def _wire(design: Design, generator: np.random.Generator) -> list[np.ndarray]:
             degree = min(1 + generator.poisson(design.in_degree - 1), np.count_nonzero(weights))
             # The largest keys are a weighted draw without replacement.
             parents.append(np.sort(np.argsort(-weights / generator.exponential(size=count))[:degree]))
+    if design.autoregulated:
+        for gene in np.flatnonzero(generator.random(count) < design.autoregulated).tolist():
+            parents[gene] = np.union1d(parents[gene], [gene])
     return parents
 
 
@@ -66,12 +65,12 @@ def random_kinetics(design: Design, generator: np.random.Generator) -> Kinetics:
         threshold=np.full(len(regulator), 0.5),
         cooperativity=generator.choice([1, 2, 3, 4, 6], len(regulator), p=[0.2, 0.3, 0.25, 0.15, 0.1]),
         strength=generator.uniform(0.5, 1, len(regulator)),
-        logic=generator.dirichlet([0.4, 0.2, 0.3], design.genes),
+        logic=generator.dirichlet([0.4, 0.2, 0.3], design.transcripts),
         basal=np.where(
             degrees > 0,
-            generator.exponential(0.04, design.genes).clip(0, 0.3),
-            generator.uniform(0.3, 0.8, design.genes),
+            generator.exponential(0.04, design.transcripts).clip(0, 0.3),
+            generator.uniform(0.3, 0.8, design.transcripts),
         ),
-        mrna_decay=decay_rates(design.genes),
+        mrna_decay=decay_rates(design.transcripts),
         protein_decay=decay_rates(design.regulators),
     )

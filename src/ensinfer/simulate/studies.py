@@ -49,8 +49,10 @@ def random_study(number: int) -> tuple[Dataset, Gold]:
         design |= {"scale": "linear" if uniform() < 0.7 else "log"}
     elif kind == "compendium":
         design |= {"genes": integer(250, 450), "regulators": integer(30, 70), "hidden": uniform(0.2, 0.9)}
-        design |= {"series": integer(0, 12), "time_points": integer(3, 8), "steady": integer(30, 160)}
-        design |= {"interval": uniform(15, 90), "replicates": integer(1, 2)}
+        design |= {"series": integer(0, 10), "time_points": integer(3, 11), "steady": integer(30, 160)}
+        design |= {"interval": uniform(15, 90), "replicates": integer(1, 2), "programmes": integer(1, 6)}
+        design |= {"autoregulated": uniform(0.2, 0.6), "operon": uniform(1, 2.5), "specific": uniform(0.5, 1)}
+        design |= {"in_degree": uniform(1.1, 2.2), "perturbed": uniform(0.04, 0.25)}
     else:
         design |= {"genes": integer(120, 250), "regulators": integer(25, 60), "hidden": uniform(0, 0.5)}
         design |= {"cells": integer(250, 700), "branches": integer(1, 3), "depth": np.exp(uniform(0.5, 3.5))}

@@ -9,15 +9,24 @@ from typing import NamedTuple
 import numpy as np
 
 from ensinfer.stacking.base import RowScorer, State, at, row_blocks, tail
+from ensinfer.stacking.chromosome import Chromosome
 from ensinfer.stacking.evidence import Evidence
 from ensinfer.stacking.known_edges import KnownEdges
-from ensinfer.stacking.mixed_logistic import Prior, fit_mixed_logistic
+from ensinfer.stacking.mixed_logistic import Belief, fit_mixed_logistic
 from ensinfer.stacking.pretrained import prior_of
-from ensinfer.stacking.surroundings import Features, Surroundings, as_table, expression_features
+from ensinfer.stacking.surroundings import Features, Surroundings, as_table, expression_features, of_each_method
 from ensinfer.stacking.training import Training
 
 MOST_PAIRS = 60_000
-T = dict(pm=0.7, ps=0.3, ms=0.25, bs=0.2, cs=0.1, ls=0.1, pops=0.3, cap=30, pw=0.5, own=0.03, rs=0.1)
+# A regulator's edges are not independent. Beyond about this many, they count as their square root.
+EDGES_AT_FACE_VALUE = 30
+
+# The first stage. No weight may be negative, so a useless method gets none and copies of a method share one.
+PRETRAINED, METHOD = Belief(0.7, 0.3, lowest=0), Belief(0, 0.25, lowest=0, family=1)
+# The second.
+BELIEFS = {"blend": Belief(1, 0.2, lowest=0), "popularity": Belief(0, 0.3, family=3)}
+BELIEFS |= dict.fromkeys(("beside", "nearby", "operon_beside", "nearby_together"), Belief(0, 2))  # rare, but strong
+OF_THE_BLEND, OF_ONE_METHOD = Belief(0, 0.1, family=1), Belief(0, 0.05, family=2)
 
 
 class Sample(NamedTuple):
@@ -30,68 +39,66 @@ class Sample(NamedTuple):
     def of(cls, training: Training, seed: int) -> "Sample":
         pairs, labels, weights = training.sample(MOST_PAIRS, seed)
         regulators = pairs // training.edges.shape[1]
-        # A regulator's edges are not independent: a hub's count for more than another's, but not in proportion.
         degrees = training.edges.sum(axis=1)[regulators]
-        return cls(pairs, labels, weights * (1 + degrees / T["cap"]) ** -T["pw"], regulators)
+        return cls(pairs, labels, weights / np.sqrt(1 + degrees / EDGES_AT_FACE_VALUE), regulators)
 
-
-def _fit_blend(evidence: Evidence, sample: Sample) -> np.ndarray:
-    """No weight may be negative, so a useless method gets none and copies of a method share one."""
-    prior, count = prior_of(evidence), len(evidence.methods)
-    features = np.column_stack([prior.ravel()[sample.pairs], tail(at(evidence.ranks, sample.pairs))])
-    beliefs = Prior(np.array([T["pm"], *[0.0] * count]), np.array([T["ps"], *[T["ms"]] * count]), np.zeros(count + 1))
-    return fit_mixed_logistic(features, sample.labels, sample.weights, sample.regulators, beliefs)[:-1]
+    def fit(self, features: np.ndarray, beliefs: list[Belief]) -> np.ndarray:
+        return fit_mixed_logistic(features, self.labels, self.weights, self.regulators, beliefs)
 
 
 class Context:
     """The second stage's features."""
 
-    def __init__(self, blend: np.ndarray, evidence: Evidence, training: Training | None) -> None:
+    def __init__(self, blend: np.ndarray, evidence: Evidence, training: Training, beyond_expression: bool) -> None:
         blended = np.float32(blend[0]) * prior_of(evidence)
         for weight, ranks in zip(blend[1:].astype(np.float32), evidence.ranks, strict=True):
             if weight > 0:
                 blended += weight * tail(ranks)
-        self.evidence, self.scores = evidence, Surroundings(blended, evidence)
-        self.known = None if training is None else KnownEdges(training, self.scores)
+        self.evidence, self.blend = evidence, Surroundings(blended, evidence)
+        self.known = KnownEdges(training, self.blend) if beyond_expression and training.edges.any() else None
+        profiles = evidence.profiles
+        self.chromosome = (
+            Chromosome(profiles, self.blend) if beyond_expression and profiles and len(profiles.loci) else None
+        )
 
     def of(self, rows: np.ndarray) -> Features:
         features = {
-            "blend": self.scores.scores[rows],
-            **self.scores.wider(rows),
+            "blend": self.blend.scores[rows],
+            **self.blend.wider(rows),
             **expression_features(self.evidence, rows),
         }
-        return features | (self.known.features(rows) if self.known else {})
+        for method, scores in of_each_method(self.evidence).items():
+            features |= {f"{method}: {name}": values for name, values in scores.own(rows).items()}
+        for source in filter(None, (self.known, self.chromosome)):
+            features |= source.features(rows)
+        return features
 
 
-def _belief(feature: str, from_labels: bool) -> tuple[float, float, float]:
-    """The prior mean, spread and lower bound of a feature's weight."""
-    if feature == "blend":
-        return 1.0, T["bs"], 0.0
-    if feature == "popularity":
-        return 0.0, T["pops"], -np.inf
-    return 0.0, T["ls"] if from_labels else T["cs"], -np.inf
-
-
-def fit_context(evidence: Evidence, training: Training, seed: int, use_known_edges: bool = True) -> State:
+def fit_context(evidence: Evidence, training: Training, seed: int, beyond_expression: bool = True) -> State:
     sample = Sample.of(training, seed)
-    blend = _fit_blend(evidence, sample)
-    context = Context(blend, evidence, training if use_known_edges else None)
-    kept = np.zeros_like(training.known)
+    scores = np.column_stack([prior_of(evidence).ravel()[sample.pairs], tail(at(evidence.ranks, sample.pairs))])
+    blend = sample.fit(scores, [PRETRAINED, *[METHOD] * len(evidence.methods)])[:-1]
+
+    context, kept, tables = (
+        Context(blend, evidence, training, beyond_expression),
+        np.zeros_like(training.known),
+        [],
+    )
     kept.flat[sample.pairs] = True
-    tables = []
     for rows in row_blocks(training.regulators, evidence):
         features = context.of(rows)
         tables.append(as_table(features, kept[rows].shape, kept[rows]))
-    from_labels = context.known.features(rows[:1]) if context.known else {}
-    prior = Prior(*np.array([_belief(name, name in from_labels) for name in features]).T)
-    weights = fit_mixed_logistic(np.concatenate(tables), sample.labels, sample.weights, sample.regulators, prior)
-    return {"blend": blend, "features": np.array(list(features)), "weights": weights}
+    beliefs = [BELIEFS.get(name, OF_ONE_METHOD if ": " in name else OF_THE_BLEND) for name in features]
+    return {
+        "blend": blend,
+        "features": np.array(list(features)),
+        "weights": sample.fit(np.concatenate(tables), beliefs),
+    }
 
 
 def context_scorer(state: State, evidence: Evidence, training: Training) -> RowScorer:
-    context = Context(
-        state["blend"], evidence, training if "popularity" in state["features"] and training.edges.any() else None
-    )
+    """A saved model may meet data that lack some of its features, such as the known edges. Those count as 0."""
+    context = Context(state["blend"], evidence, training, beyond_expression="popularity" in state["features"])
     *weights, intercept = state["weights"].astype(np.float32)
 
     def score(rows: np.ndarray) -> np.ndarray:

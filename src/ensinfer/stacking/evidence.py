@@ -1,8 +1,9 @@
 """All that level 2 knows before it sees a label."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from threading import RLock
 from typing import Any
 
 import numpy as np
@@ -26,7 +27,7 @@ def quantiles(values: np.ndarray, reference: np.ndarray) -> np.ndarray:
     return result.clip(max=1 - 2**-24, out=result)  # which float32 could round to 1
 
 
-@dataclass
+@dataclass(frozen=True)
 class Evidence:
     methods: list[str]
     scores: np.ndarray  # methods x regulators x genes; higher is more confident
@@ -35,7 +36,8 @@ class Evidence:
     candidates: np.ndarray  # regulators x genes: the pairs that have scores
     records: list[dict[str, Any]] = field(default_factory=list)  # of every method that was run, skipped ones too
     profiles: Profiles | None = None  # None for scores that came without expression data
-    prior: np.ndarray | None = None  # the pretrained model's log-odds, once computed
+    derived: dict[str, Any] = field(default_factory=dict, init=False)  # from the above, such as the pretrained scores
+    _deriving: Any = field(default_factory=RLock, init=False)
 
     @classmethod
     def collect(cls, dataset: Dataset, results: Iterable[Scores]) -> "Evidence":
@@ -55,11 +57,18 @@ class Evidence:
         """The methods that are known to be our own implementations."""
         return [one["method"] for one in self.records if one["ours"] and one["method"] in self.methods]
 
+    def once(self, name: str, derive: Callable[[], Any]) -> Any:
+        """Computed on first use, by one thread."""
+        with self._deriving:
+            if name not in self.derived:
+                self.derived[name] = derive()
+            return self.derived[name]
+
     def only(self, methods: list[str]) -> "Evidence":
         if methods == self.methods:
             return self
         layers = [self.methods.index(method) for method in methods]
-        return replace(self, methods=methods, scores=self.scores[layers], ranks=self.ranks[layers], prior=None)
+        return replace(self, methods=methods, scores=self.scores[layers], ranks=self.ranks[layers])
 
     def replacing(self, results: Iterable[Scores]) -> "Evidence":
         """With other scores for some of the methods."""
@@ -70,10 +79,15 @@ class Evidence:
         for result in usable:
             layer = self.methods.index(result.method)
             scores[layer], ranks[layer] = result.strength, quantiles(result.strength, self.candidates)
-        return replace(self, scores=scores, ranks=ranks, prior=None)
+        return replace(self, scores=scores, ranks=ranks)
 
     def save(self, path: Path) -> None:
-        arrays = {"scores": self.scores, "ranks": self.ranks, "regulators": self.regulators, "prior": self.prior}
+        arrays = {
+            "scores": self.scores,
+            "ranks": self.ranks,
+            "regulators": self.regulators,
+            "prior": self.derived["prior"],
+        }
         header = {"methods": self.methods, "records": self.records}
         storage.save(path, "evidence", header, arrays | (self.profiles._asdict() if self.profiles else {}))
 
@@ -85,7 +99,9 @@ class Evidence:
                 candidate_pairs(regulators, scores.shape[2]),
                 Profiles(*map(arrays.__getitem__, Profiles._fields)),
             )
-            return cls(header["methods"], scores, ranks, regulators, candidates, header["records"], profiles, prior)
+        evidence = cls(header["methods"], scores, ranks, regulators, candidates, header["records"], profiles)
+        evidence.derived["prior"] = prior
+        return evidence
 
 
 def candidate_pairs(regulators: np.ndarray, genes: int) -> np.ndarray:

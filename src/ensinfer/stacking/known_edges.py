@@ -3,7 +3,7 @@
 import numpy as np
 
 from ensinfer.numerics import divide, unit_rows
-from ensinfer.stacking.surroundings import NEAREST, Features, Surroundings
+from ensinfer.stacking.surroundings import NEAREST, Features, Surroundings, mean_over
 from ensinfer.stacking.training import Training
 
 SHARPNESS = 2.0  # of the weights on similar regulators, for each standard deviation of likeness
@@ -55,9 +55,8 @@ class KnownEdges:
             features["alike_in_expression"] = among_alike(
                 profiles.unit[genes[rows]] @ profiles.unit[genes[self.assayed]].T
             )
-            near = profiles.neighbours.T[:NEAREST]
             features["neighbours_popularity"] = (
-                log_odds(np.mean([share.take(one, axis=1) for one in near], axis=0)) - popularity
+                log_odds(mean_over(share, profiles.neighbours[:, :NEAREST])) - popularity
             )
         if not self.undirected:
             # A regulator is often transcribed with its targets, and so shares its own regulators with them.

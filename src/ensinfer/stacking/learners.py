@@ -106,7 +106,9 @@ def fit_trees(settings: dict[str, Any], rounds: int, *examples: np.ndarray, seed
     settings = {"nthread": 1, "seed": seed, "max_bin": 64, **settings}
     binning = {"nthread": settings["nthread"], "max_bin": settings["max_bin"]}
     # Bins from the weighted sample would lump together the top scores, where the rare edges are.
-    data = xgboost.QuantileDMatrix(features, labels, weight=weights, ref=xgboost.QuantileDMatrix(features, **binning), **binning)
+    data = xgboost.QuantileDMatrix(
+        features, labels, weight=weights, ref=xgboost.QuantileDMatrix(features, **binning), **binning
+    )
     booster = xgboost.train(settings, data, rounds)
     return {"booster": np.frombuffer(booster.save_raw("ubj"), np.uint8)}
 

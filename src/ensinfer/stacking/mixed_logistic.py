@@ -10,18 +10,23 @@ import numpy as np
 
 from ensinfer.numerics import sigmoid
 
-INTERCEPT_SPREAD = 1.0
+INTERCEPT_SPREAD = 0.3
 FLAT = 10.0
+ADAPTING = range(2, 10)  # the iterations after which spreads are updated
+FAITH, FAITH_IN_INTERCEPTS = 0.2, 5  # in a stated spread, as a number of observed weights
 
 
-class Prior(NamedTuple):
-    means: np.ndarray
-    spreads: np.ndarray
-    lowest: np.ndarray  # 0 for a weight that cannot be negative, else -inf
+class Belief(NamedTuple):
+    """The prior of one weight."""
+
+    mean: float
+    spread: float
+    lowest: float = -np.inf
+    family: int = 0  # the weights of a family other than 0 share a spread, which is learnt with them
 
 
 def fit_mixed_logistic(
-    features: np.ndarray, labels: np.ndarray, weights: np.ndarray, groups: np.ndarray, prior: Prior
+    features: np.ndarray, labels: np.ndarray, weights: np.ndarray, groups: np.ndarray, beliefs: list[Belief]
 ) -> np.ndarray:
     """The weights, then the intercept, by Newton's method. `groups` must be sorted."""
     from scipy.optimize import lsq_linear
@@ -30,8 +35,8 @@ def fit_mixed_logistic(
     sizes, centre = np.diff(starts, append=len(groups)), features.mean(axis=0, dtype=np.float64).astype(np.float32)
     design = np.vstack([features.T - centre[:, None], np.ones(len(labels), np.float32)])
     base_rate = np.log((weights @ labels + 0.5) / (weights @ ~labels + 0.5))
-    means, precisions = np.append(prior.means, base_rate), np.append(prior.spreads, FLAT) ** -2.0
-    lowest, group_precision = np.append(prior.lowest, -np.inf), INTERCEPT_SPREAD**-2
+    means, spreads, lowest, families = np.array([*beliefs, Belief(base_rate, FLAT)]).T
+    precisions, group_precision = spreads**-2, INTERCEPT_SPREAD**-2
 
     def evaluate(coefficients: np.ndarray, offsets: np.ndarray) -> tuple[float, np.ndarray]:
         margins = coefficients.astype(np.float32) @ design + np.repeat(offsets, sizes).astype(np.float32)
@@ -40,7 +45,7 @@ def fit_mixed_logistic(
 
     coefficients, offsets = np.append(np.zeros(len(centre)), base_rate), np.zeros(len(starts))
     loss, margins = evaluate(coefficients, offsets)
-    for _ in range(40):
+    for iteration in range(40):
         chances = sigmoid(margins)
         residuals, curvatures = (weights * (chances - labels)).astype(np.float32), weights * chances * (1 - chances)
         roots = np.sqrt(curvatures).astype(np.float32)
@@ -65,6 +70,16 @@ def fit_mixed_logistic(
             if loss <= previous:
                 break
         coefficients, offsets = coefficients + share * step, offsets + share * offset_step
-        if previous - loss < 1e-4 * loss:
+        if iteration in ADAPTING:
+            # MacKay's update: a spread follows its weights' size over how well the data determine them.
+            determined = 1 - precisions * ((axes / root) ** 2).sum(axis=1)
+            for family in set(families) - {0}:
+                members = families == family
+                squares = ((coefficients - means)[members] ** 2).sum() + FAITH * spreads[members][0] ** 2
+                precisions[members] = (determined[members].sum() + FAITH) / squares
+            squares = offsets @ offsets + FAITH_IN_INTERCEPTS * INTERCEPT_SPREAD**2
+            group_precision = ((1 - group_precision / diagonal).sum() + FAITH_IN_INTERCEPTS) / squares
+            loss = evaluate(coefficients, offsets)[0]
+        elif iteration > max(ADAPTING) and previous - loss < 1e-4 * loss:
             break
     return np.append(coefficients[:-1], coefficients[-1] - centre @ coefficients[:-1])

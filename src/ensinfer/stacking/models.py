@@ -60,8 +60,8 @@ MODELS: dict[str, Model] = {
         ),
         Model(
             NO_POPULARITY,
-            "The same without any feature made of known edges: what the expression data give by themselves.",
-            partial(fit_context, use_known_edges=False),
+            "The same without the features made of known edges or gene order: what the expression data give by themselves.",
+            partial(fit_context, beyond_expression=False),
             context_scorer,
             needs_network=True,
         ),

@@ -83,6 +83,4 @@ def pretrained_log_odds(evidence: Evidence) -> np.ndarray:
 
 def prior_of(evidence: Evidence) -> np.ndarray:
     """The same, computed once for each evidence."""
-    if evidence.prior is None:
-        evidence.prior = pretrained_log_odds(evidence)
-    return evidence.prior
+    return evidence.once("prior", lambda: pretrained_log_odds(evidence))

@@ -15,7 +15,7 @@ def call_threshold(training: Training) -> float:
 def fit_vote(evidence: Evidence, training: Training, seed: int) -> State:
     """k0 is the number of votes with the best F1 on the training pairs."""
     threshold, labels = call_threshold(training), training.edges[training.known]
-    votes: np.ndarray = np.sum([ranks[training.known] > threshold for ranks in evidence.ranks], axis=0, dtype=np.int16)
+    votes = np.array([ranks[training.known] > threshold for ranks in evidence.ranks]).sum(axis=0, dtype=np.int16)
     called, hits = (
         np.bincount(some, minlength=len(evidence.methods) + 1)[::-1].cumsum()[::-1] for some in (votes, votes[labels])
     )
