@@ -82,7 +82,7 @@ def infer(
     """
     chosen = method_named(method)
     settings = chosen.parameters.parse(parameters or {}, f"parameters of {method}")
-    dataset = _dataset(expression, _spec(expression, options), tfs=tfs, time=time)
+    dataset = _dataset(expression, _spec(expression, {**options, "effort": "full"}), tfs=tfs, time=time)
     if priors is not None:
         if not chosen.uses_priors:
             raise NotApplicableError(f"{method} takes no priors")
@@ -124,7 +124,7 @@ def run(
 
     def scores_of(name: str) -> Scores:
         try:
-            return run_native(METHODS[name], dataset, METHODS[name].parameters(**config.plan(name).parameters), seed)
+            return run_native(METHODS[name], dataset, config.plan(name).resolved(dataset.economy), seed)
         except NotApplicableError as reason:
             notes.append(Note(f"Skipped: {name} {reason}."))
             return Scores.skip(name, str(reason))

@@ -126,10 +126,15 @@ class Config(Settings):
         )
         parameters, custom = self.parameters.get(method, {}), self.own_methods.get(method)
         if custom is None:
-            parameters = method_named(method).parameters.parse(parameters, f"parameters of {method}").model_dump()
+            parameters = (
+                method_named(method)
+                .parameters.parse(parameters, f"parameters of {method}")
+                .model_dump(exclude_unset=True)
+            )
         elif custom.scores:
             custom = custom.model_copy(update={"scores": Path(str(custom.scores).replace("{dataset}", dataset))})
-        return Plan(method=method, parameters=parameters, where=where, custom=custom, seed=self.seed)
+        by_name = method in METHODS and METHODS[method].economy is None and self.methods != list(METHODS)
+        return Plan(method=method, by_name=by_name, parameters=parameters, where=where, custom=custom, seed=self.seed)
 
     @property
     def network_model(self) -> str:

@@ -9,6 +9,8 @@ from ensinfer import storage
 from ensinfer.inputs.dataset import Dataset
 
 POINTS_ON_A_BRANCH = 100  # the time-aware methods' default
+# Beyond this many pairs, or this long for GENIE3 on one core, the defaults economise.
+LARGE_PAIRS, LARGE_SECONDS = 10_000_000, 1200
 
 
 class Size(NamedTuple):
@@ -17,25 +19,31 @@ class Size(NamedTuple):
     samples: int
     steps: int  # transitions in time
     steady: int  # samples in no series
+    economy: bool = False
 
     @classmethod
-    def _of(cls, genes: int, regulators: int, samples: int, series: list, pseudotime: bool) -> "Size":
+    def from_counts(
+        cls, genes: int, regulators: int, samples: int, series: list, pseudotime: bool, economy: bool = False
+    ) -> "Size":
         points = [min(len(set(times)), POINTS_ON_A_BRANCH if pseudotime else samples) for _, _, times in series]
         timed = len({sample for _, members, _ in series for sample in members})
-        return cls(genes, regulators, samples, sum(points) - len(points), 0 if pseudotime else samples - timed)
+        return cls(genes, regulators, samples, sum(points) - len(points), 0 if pseudotime else samples - timed, economy)
 
     @classmethod
     def of(cls, dataset: Dataset) -> "Size":
-        return cls._of(
-            len(dataset.genes), len(dataset.regulators), len(dataset.samples), dataset.series, dataset.pseudotime
-        )
+        counts = len(dataset.genes), len(dataset.regulators), len(dataset.samples)
+        return cls.from_counts(*counts, dataset.series, dataset.pseudotime, dataset.economy)
 
     @classmethod
     def of_file(cls, path: Path) -> "Size":
         """Without reading the expression values."""
         with storage.opened(path, "dataset") as (header, arrays):
             counts = len(header["genes"]), len(arrays["regulators"]), len(header["samples"])
-            return cls._of(*counts, header["series"], header["pseudotime"])
+            return cls.from_counts(*counts, header["series"], header["pseudotime"], header["economy"])
+
+    @property
+    def is_large(self) -> bool:
+        return bool(self.pairs > LARGE_PAIRS or forest_seconds(self, self.samples, 1000) > LARGE_SECONDS)
 
     @property
     def pairs(self) -> int:

@@ -111,3 +111,15 @@ def test_stack_fits_nothing_on_the_test_table(tmp_path, model):
         )
         results.append(pd.read_csv(tmp_path / "o.csv")[:10])
     pd.testing.assert_frame_equal(*results)
+
+
+def test_infer_uses_priors_only_where_a_method_takes_them(files, tmp_path):
+    inputs = options({role: files[role] for role in ("expression", "tfs", "time")})
+    gold, totals = pd.read_csv(files["gold"]), []
+    for priors in ((), ("--priors", files["gold"])):
+        call("ensinfer", "infer", "outpredict", *inputs, *priors, "--set", "n_trees=20", "--out", tmp_path / "x.tsv")
+        totals.append(pd.read_csv(tmp_path / "x.tsv", sep="\t").merge(gold).EdgeWeight.sum())
+    assert totals[1] > 1.3 * totals[0]
+    assert "takes no --priors" in call(
+        "ensinfer", "infer", "pidc", *inputs, *priors, "--out", tmp_path / "x.tsv", status=2
+    )

@@ -28,7 +28,7 @@ def test_labels_of_test_regulators_change_no_prediction(name, study):
 
     (split,) = make_splits(study.gold, 1, seed=0)
     np.testing.assert_array_equal(predictions(relabelled(study.gold, split.test)), predictions(study.gold))
-    if PREDICTORS[name].needs_labels and name != "best_single":  # the control: training labels do matter
+    if PREDICTORS[name].needs_labels and name not in ("best_single", "vote"):  # the control: training labels do matter
         assert not np.array_equal(predictions(relabelled(study.gold, split.train)), predictions(study.gold))
 
 

@@ -8,7 +8,7 @@ import pytest
 from scipy.stats import ks_2samp, spearmanr
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.linear_model import Lasso, lars_path
-from support import dataset_of, scores_of
+from support import dataset_of, scores_of, simulated
 
 from ensinfer.engines.native import run_native
 from ensinfer.engines.priors import cross_fitted
@@ -18,6 +18,7 @@ from ensinfer.kernels.directed_information import conditional_information, in_la
 from ensinfer.kernels.lasso import area_rewards, path_ages
 from ensinfer.kernels.subsets import explained_shares
 from ensinfer.methods import METHODS
+from ensinfer.methods.bayes_lag import window_length
 from ensinfer.methods.grisli import kernel_velocities
 from ensinfer.methods.inferelator import activities
 from ensinfer.methods.outpredict import prior_odds
@@ -25,6 +26,7 @@ from ensinfer.methods.scode import courses
 from ensinfer.methods.sincerities import kolmogorov_smirnov
 from ensinfer.methods.singe import granger_weights, smooth
 from ensinfer.methods.trajectories import Transitions, trajectories
+from ensinfer.ranking import Ranking
 
 
 @pytest.fixture
@@ -192,3 +194,19 @@ def test_cross_fitted_scores_never_saw_their_own_or_a_test_regulators_edges(name
     np.testing.assert_array_equal(scores(range(12, 24)), plain)
     np.testing.assert_array_equal(own_changed[4], plain[4])
     assert not np.array_equal(own_changed, plain)
+
+
+def test_bayes_lag_gains_from_allowing_for_perturbations(study):
+    def precision(**settings):
+        scored = study.evidence.candidates
+        return Ranking.of(
+            np.abs(scores_of("bayes_lag", study.dataset, **settings))[scored], study.gold.edges[scored]
+        ).average_precision
+
+    assert precision() > 1.2 * precision(perturbations=False)
+
+
+def test_bayes_lag_widens_its_window_on_fine_time_steps():
+    fine, coarse = (simulated(genes=40, interval=step, time_points=1000 // step + 1)[0] for step in (10, 50))
+    assert 3 <= window_length(trajectories(fine, 100)) <= 7
+    assert window_length(trajectories(coarse, 100)) == 1

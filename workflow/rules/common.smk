@@ -87,9 +87,18 @@ def spec_json(step):
     return lambda wildcards: spec_for(step)(wildcards).model_dump_json(exclude_defaults=True)
 
 
-def file_stamps(wildcards, input):
+def stamps_of(files):
     """Snakemake only notices a newer input. An older file moved into its place must rerun the work too."""
-    return [(stat.st_size, stat.st_mtime_ns) for stat in (Path(file).stat() for file in input.files)]
+    # Not from the job's `input`: Snakemake does not watch params that are made from it.
+    return lambda wildcards: [(stat.st_size, stat.st_mtime_ns) for stat in map(Path.stat, files(wildcards))]
+
+
+def saved_model(wildcards):
+    return [CONFIG.saved_model] if CONFIG.saved_model else []
+
+
+def method_files(wildcards):
+    return plan(wildcards).inputs
 
 
 def plan(wildcards):
@@ -115,8 +124,10 @@ def method_step(wildcards):
 
 
 def method_cost(wildcards, input):
-    shards = int(wildcards.part.partition("of")[2] or 1)
-    return level1_cost(plan(wildcards), Size.of_file(Path(input.dataset[0])), shards, "prior" in wildcards.part)
+    """Snakemake asks again once the data set has been read."""
+    shards, file = int(wildcards.part.partition("of")[2] or 1), Path(input.dataset[0])
+    size = Size.of_file(file) if file.exists() else Size(100, 100, 100, 100, 0)
+    return level1_cost(plan(wildcards), size, shards, "prior" in wildcards.part)
 
 
 def method_threads(wildcards, input):

@@ -14,7 +14,7 @@ rule dataset:
     params:
         step=STEP,
         spec=spec_json("dataset"),
-        stamps=file_stamps,
+        stamps=stamps_of(files_for("dataset")),
         code=source_digest("inputs/*.py"),
     shell:
         "{params.step} dataset --out {output:q} -- {params.spec:q} 2>&1 | tee {log:q}"
@@ -37,6 +37,6 @@ rule gold:
     params:
         step=STEP,
         spec=spec_json("gold"),
-        stamps=file_stamps,
+        stamps=stamps_of(files_for("gold")),
     shell:
         "{params.step} gold --out {output:q} -- {params.spec:q} {input.dataset:q} 2>&1 | tee {log:q}"

@@ -3,7 +3,7 @@ rule infer:
     input:
         dataset=rules.dataset.output,
         gold=lambda wildcards: rules.gold.output if "prior" in wildcards.part else [],
-        files=lambda wildcards: plan(wildcards).inputs,
+        files=method_files,
     output:
         work("scores/{method}{part}.npz"),
     log:
@@ -22,7 +22,7 @@ rule infer:
     params:
         step=method_step,
         plan=lambda wildcards: plan(wildcards).model_dump_json(exclude_defaults=True),
-        stamps=file_stamps,
+        stamps=stamps_of(method_files),
         code=method_code,
     shell:
         "{params.step} infer {params.plan:q} {input.dataset:q} {input.gold:q} --out {output:q} --part={wildcards.part}"

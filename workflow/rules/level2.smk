@@ -53,7 +53,7 @@ rule fit:
         rules.dataset.output,
         rules.collect.output,
         rules.gold.output,
-        files=[CONFIG.saved_model] if CONFIG.saved_model else [],
+        files=saved_model,
     output:
         network=work("network.npz"),
         model=result("model.npz"),
@@ -70,7 +70,7 @@ rule fit:
     params:
         step=STEP,
         model=CONFIG.network_model,
-        stamps=file_stamps,
+        stamps=stamps_of(saved_model),
         seed=CONFIG.seed,
     shell:
         "{params.step} fit {params.model} {input:q} --out {output.network:q} --model-out {output.model:q}"

@@ -144,6 +144,15 @@ $defs:
         default: null
         description: Keep this many most variable genes, and the TFs.
         title: Variable Genes
+      effort:
+        default: auto
+        description: Economy pools cells and runs cheaper methods. Auto does that on genome-scale data only.
+        enum:
+        - auto
+        - full
+        - economy
+        title: Effort
+        type: string
       layer:
         anyOf:
         - type: string

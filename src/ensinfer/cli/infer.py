@@ -27,7 +27,7 @@ def _describe(method: Method) -> str:
 EPILOG = "\b\nMethods, and their parameters for --set:\n" + "\n".join(map(_describe, METHODS.values()))
 
 
-@options_from(DatasetSpec, "spec", without=("source", "gold", "gold_complete"), required=["expression"])
+@options_from(DatasetSpec, "spec", without=("source", "gold", "gold_complete", "effort"), required=["expression"])
 def infer(
     method: Annotated[str, typer.Argument(metavar="METHOD", help="One of the methods below.")],
     out: Annotated[Path, typer.Option(help="Where to write Gene1, Gene2, EdgeWeight: tab-separated, best first.")],
@@ -51,7 +51,7 @@ def infer(
         able = ", ".join(name for name, method in METHODS.items() if method.uses_priors)
         raise InputError(f"{chosen.name} takes no --priors; these methods do: {able}")
     check_output(out, [*spec.files.values(), priors])
-    dataset = load_dataset(spec)
+    dataset = load_dataset(spec.model_copy(update={"effort": "full"}))
     if priors:
         dataset = with_priors(dataset, Table.read(priors))
     warn_about(dataset.notes)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ensinfer.engines.processes import cleaning_up_on_termination, run_program
+from ensinfer.engines.processes import run_program
 from ensinfer.engines.settings import OWN_IMAGE
 from ensinfer.errors import MethodError
 
@@ -40,22 +40,21 @@ class Runtime:
             raise MethodError(f"Docker does not answer. Start it, or use `engine: native` ({error})") from None
         container = None
         try:
-            with cleaning_up_on_termination():
-                container = client.containers.create(
-                    image,
-                    entrypoint=list(arguments),
-                    working_dir=directory,
-                    user=f"{os.getuid()}:{os.getgid()}",
-                    environment={"HOME": "/tmp"},
-                    network_mode="none",
-                    mounts=[docker.types.Mount(MOUNT, str(folder), type="bind")],
-                    **limits if self.limits else {},
-                )
-                container.start()
-                for output in container.logs(stream=True, follow=True):
-                    sys.stderr.buffer.write(output)
-                    sys.stderr.flush()
-                status = container.wait()["StatusCode"]
+            container = client.containers.create(
+                image,
+                entrypoint=list(arguments),
+                working_dir=directory,
+                user=f"{os.getuid()}:{os.getgid()}",
+                environment={"HOME": "/tmp"},
+                network_mode="none",
+                mounts=[docker.types.Mount(MOUNT, str(folder), type="bind")],
+                **limits if self.limits else {},
+            )
+            container.start()
+            for output in container.logs(stream=True, follow=True):
+                sys.stderr.buffer.write(output)
+                sys.stderr.flush()
+            status = container.wait()["StatusCode"]
         except ImageNotFound:
             remedy = f"build -f containers/Dockerfile -t {image} ." if image == OWN_IMAGE else f"pull {image}"
             raise MethodError(f"Docker has no image {image}. Get it with: docker {remedy}") from None

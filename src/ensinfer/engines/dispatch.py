@@ -18,8 +18,7 @@ def run_plan(
     plan: Plan, dataset: Dataset, runtime: Runtime, scratch_in: Path, shard: tuple[int, int] = (0, 1)
 ) -> Scores:
     if plan.is_native:
-        method = METHODS[plan.method]
-        return run_native(method, dataset, method.parameters(**plan.parameters), plan.seed, shard)
+        return run_native(METHODS[plan.method], dataset, plan.resolved(dataset.economy), plan.seed, shard)
     start = time.perf_counter()
     scratch_in.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=f".{plan.method}-", dir=scratch_in) as folder:
@@ -32,7 +31,7 @@ def run_plan(
 
 def _in_our_image(plan: Plan, dataset: Dataset, runtime: Runtime, folder: Path) -> Scores:
     dataset.save(folder / "dataset.npz")
-    inside = Plan(method=plan.method, parameters=plan.parameters, seed=plan.seed).model_dump_json()
+    inside = plan.model_dump_json(exclude={"where"})
     command = [
         "python",
         "-m",

@@ -6,6 +6,8 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
+from ensinfer.errors import NotApplicableError
+from ensinfer.methods import METHODS
 from ensinfer.settings import Settings
 
 EngineName = Literal["native", "docker", "apptainer"]
@@ -65,10 +67,11 @@ class Plan(Settings):
     """All that one level-1 job is told."""
 
     method: str
-    parameters: dict[str, object] = {}
+    parameters: dict[str, object] = {}  # only those that the user set
     where: EngineSettings = EngineSettings()
     custom: CustomMethod | None = None
     seed: int = 0
+    by_name: bool = False  # the user asked for this method, rather than for the default set
 
     @property
     def inputs(self) -> list[Path]:
@@ -77,3 +80,10 @@ class Plan(Settings):
     @property
     def is_native(self) -> bool:
         return not self.custom and self.where.engine == "native"
+
+    def resolved(self, economy: bool) -> Settings:
+        """The parameters of one of our methods. What the user set always wins."""
+        method = METHODS[self.method]
+        if economy and method.economy is None and not (self.by_name or self.parameters):
+            raise NotApplicableError("is left out at this size; name it in `methods`, or set `effort: full`")
+        return method.parameters(**{**((economy and method.economy) or {}), **self.parameters})

@@ -2,21 +2,26 @@
 
 import multiprocessing
 import signal
+import sys
 import traceback
 from collections.abc import Callable
 from typing import Any
 
-from ensinfer.engines.processes import cleaning_up_on_termination
 from ensinfer.errors import InputError, MethodError
 
 SECONDS_TO_CLEAN_UP = 15
 
 
+def _exit_cleanly(number: int, _: object) -> None:
+    """Schedulers stop jobs by SIGTERM, which by default skips every `finally`. A second one must not cut in."""
+    for stopping in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(stopping, signal.SIG_IGN)
+    sys.exit(128 + number)
+
+
 def _child(work: Callable[[], None], report: Any) -> None:
     try:
         work()
-    except KeyboardInterrupt:
-        report.send("it was interrupted")
     except (MethodError, InputError, OSError) as error:
         report.send(str(error)[:2000])
     except Exception as error:
@@ -29,15 +34,13 @@ def supervise(work: Callable[[], None], minutes: float | None) -> str:
     forking = multiprocessing.get_context("fork")
     reports, report = forking.Pipe(duplex=False)
     child = forking.Process(target=_child, args=(work, report))
+    for stopping in (signal.SIGTERM, signal.SIGINT):  # the child inherits these
+        signal.signal(stopping, _exit_cleanly)
     child.start()
     try:
-        with cleaning_up_on_termination():
-            child.join(minutes and 60 * minutes)
+        child.join(minutes and 60 * minutes)
         if child.is_alive():
             return f"it exceeded its time limit of {minutes:g} min"
-    except KeyboardInterrupt:
-        child.join(2)  # from a terminal it has had the same signal, and is removing its container
-        raise
     finally:
         child.terminate()
         child.join(SECONDS_TO_CLEAN_UP)

@@ -8,6 +8,7 @@ from ensinfer.inputs.dataset import Gold
 from ensinfer.stacking.network import FEWEST_TO_JUDGE
 
 TEST_SHARE = 1 / 3
+MOST_TEST_PAIRS = 2_000_000  # at genome scale, only as many of a split's test regulators are scored
 
 
 class Split(NamedTuple):
@@ -35,6 +36,7 @@ def make_splits(gold: Gold, count: int, seed: int) -> list[Split]:
     splits: list[Split] = []
     while len(splits) < (0 if why_not_evaluable(gold) else count):
         test, train = np.split(generator.permutation(gold.labelled), [round(len(gold.labelled) * TEST_SHARE)])
+        test = test[: max(1, MOST_TEST_PAIRS // gold.edges.shape[1])]
         if np.isin(train, with_edges).any() and np.isin(test, with_edges).any():
             splits.append(Split(np.sort(train), np.sort(test)))
     return splits

@@ -25,7 +25,7 @@ def _stored(values: Any) -> np.ndarray:
     return values if isinstance(values, np.ndarray) else values.data
 
 
-def _by_gene(values: Any, statistic: Any) -> np.ndarray:
+def by_gene(values: Any, statistic: Any) -> np.ndarray:
     """Computed on dense blocks, so that sparse and dense input agree to the last bit."""
     starts = range(0, values.shape[0], BLOCK)
     return np.concatenate([statistic(dense(values[start : start + BLOCK]), axis=1) for start in starts])
@@ -80,7 +80,7 @@ def _check_values(matrix: Matrix) -> None:
     if twice := repeated(matrix.columns):
         raise InputError(f"{matrix.source}: sample names occur more than once: {some(twice)}")
     if not np.isfinite(_stored(matrix.values)).all():
-        faulty = np.flatnonzero(~np.isfinite(_by_gene(matrix.values, np.sum)))
+        faulty = np.flatnonzero(~np.isfinite(by_gene(matrix.values, np.sum)))
         raise InputError(f"{matrix.source}: missing or infinite values in {some(matrix.rows[row] for row in faulty)}")
 
 
@@ -135,7 +135,7 @@ def _drop_failed_samples(matrix: Matrix, notes: list[Note], share: float = FAILE
 
 
 def _drop_constant_genes(matrix: Matrix, notes: list[Note]) -> Matrix:
-    varies = _by_gene(matrix.values, np.ptp) > 0
+    varies = by_gene(matrix.values, np.ptp) > 0
     if not varies.all():
         names = [matrix.rows[row] for row in np.flatnonzero(~varies)]
         notes.append(Note(f"Dropped {len(names)} constant genes: {some(names)}."))
@@ -165,7 +165,7 @@ def _normalise(matrix: Matrix, how: str, notes: list[Note]) -> Matrix:
 
 def _keep_variable_genes(matrix: Matrix, count: int, regulators: list[str], notes: list[Note]) -> Matrix:
     genes = Names(matrix.rows)
-    kept = set(np.argsort(-_by_gene(matrix.values, np.var), kind="stable")[:count].tolist())
+    kept = set(np.argsort(-by_gene(matrix.values, np.var), kind="stable")[:count].tolist())
     kept |= {genes.find(name) for name in regulators if name in genes}
     notes.append(Note(f"Kept the {count} most variable genes and the TFs: {len(kept)} of {len(matrix.rows)}."))
     return _keep_genes(matrix, sorted(kept))

@@ -34,6 +34,7 @@ class Dataset:
     series: list[Series] = field(default_factory=list)  # samples in none of them are at steady state
     pseudotime: bool = False  # the series order single cells, rather than follow one culture
     notes: list[Note] = field(default_factory=list)
+    economy: bool = False  # too large for every method at its published settings
     priors: np.ndarray | None = None  # regulators x genes, 0 where no edge is known; lent for one run, never stored
 
     @cached_property
@@ -56,6 +57,7 @@ class Dataset:
             "series": [(one.name, one.samples.tolist(), one.times.tolist()) for one in self.series],
             "pseudotime": self.pseudotime,
             "notes": self.notes,
+            "economy": self.economy,
         }
         storage.save(path, "dataset", header, {"expression": self.expression, "regulators": self.regulators})
 
@@ -70,6 +72,7 @@ class Dataset:
                 [Series(name, np.array(samples), np.array(times)) for name, samples, times in header["series"]],
                 header["pseudotime"],
                 [Note(*note) for note in header["notes"]],
+                header["economy"],
             )
 
 

@@ -52,9 +52,8 @@ def read_matrix(path: Path) -> Matrix:
 
 
 def _is_data(header: Row) -> bool:
-    """Numbers that rise are taken as the samples' names: their times."""
-    values = [float(cell.replace(",", ".")) for cell in header.cells[1:]]
-    return bool(header.cells[0]) and values != sorted(set(values))
+    """Numbers after a heading such as `gene`, or after none, are the samples' names: their times, say."""
+    return heading(header.cells[0]) not in ("", "gene", "genes", "geneid", "genename", "id", "name", "symbol", "time")
 
 
 def _read_values(source: str, rows: Iterable[Row], columns: list[str], header: Row) -> tuple[list[str], np.ndarray]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ensinfer.costs import Size
 from ensinfer.errors import InputError
 from ensinfer.inputs import public
 from ensinfer.inputs.cleaning import clean, dense
@@ -13,6 +14,7 @@ from ensinfer.inputs.edges import read_pairs, to_matrix
 from ensinfer.inputs.expression import Matrix, read_matrix
 from ensinfer.inputs.names import Names
 from ensinfer.inputs.orientation import with_genes_in_rows
+from ensinfer.inputs.pooling import METACELLS, pool_cells
 from ensinfer.inputs.regulators import listed_regulators, match_regulators
 from ensinfer.inputs.single_cell import read_10x, read_h5ad
 from ensinfer.inputs.spec import FILE_ROLES, DatasetSpec
@@ -104,10 +106,31 @@ def assemble(inputs: Inputs, spec: DatasetSpec) -> Dataset:
             f"{matrix.source}: {len(regulators):,} regulators x {len(matrix.rows):,} genes exceed the limit of "
             f"{MAX_PAIRS:,} pairs. Give a list of TFs (--tfs), or keep fewer genes (--variable-genes)"
         )
-    dataset = Dataset(matrix.rows, matrix.columns, dense(matrix.values), regulators, notes=notes)
-    if timing:
-        dataset = replace(dataset, series=to_series(timing, matrix.columns, notes), pseudotime=timing.pseudotime)
-    return dataset
+    series, pseudotime = to_series(timing, matrix.columns, notes) if timing else [], bool(timing and timing.pseudotime)
+    size = Size.from_counts(len(matrix.rows), len(regulators), len(matrix.columns), series, pseudotime)
+    economy = spec.effort == "economy" or (spec.effort == "auto" and size.is_large)
+    if economy:
+        notes.append(
+            Note(
+                "Economy settings are used: fewer trees and sweeps, and not the costliest methods. "
+                "Set 'effort' to full for the published ones."
+            )
+        )
+        if size.samples > 2 * METACELLS and (pseudotime or not series):
+            matrix, series = pool_cells(matrix, series)
+            notes.append(
+                Note(f"The {size.samples} cells were pooled into {len(matrix.columns)} metacells of similar cells.")
+            )
+    return Dataset(
+        matrix.rows,
+        matrix.columns,
+        dense(matrix.values),
+        regulators,
+        series,
+        pseudotime and bool(series),
+        notes,
+        economy,
+    )
 
 
 def assemble_gold(table: Table, dataset: Dataset, complete: bool) -> Gold:

@@ -26,6 +26,9 @@ class DatasetSpec(Settings):
     )
     duplicates: Literal["refuse", "sum", "mean"] = Field("refuse", description="How to merge rows of one gene name.")
     variable_genes: int | None = Field(None, ge=1, description="Keep this many most variable genes, and the TFs.")
+    effort: Literal["auto", "full", "economy"] = Field(
+        "auto", description="Economy pools cells and runs cheaper methods. Auto does that on genome-scale data only."
+    )
     layer: str | None = Field(None, description="The .h5ad layer to read in place of X; 'raw' for .raw.")
     gene_column: str | None = Field(None, description="The .h5ad var column with gene names; for 10x, 'id'.")
     pseudotime: Annotated[list[str], CommaList] = Field(

@@ -11,6 +11,7 @@ import numpy as np
 from ensinfer.kernels.jit import inner
 from ensinfer.kernels.lanes import (
     LANES,
+    any_lane,
     convert,
     first_largest,
     lane,
@@ -25,6 +26,7 @@ LEVELS = 256
 # Up to this many rows, comparing all pairs of rows is quicker than sweeping 256 levels.
 FEW_ROWS = 40
 WEIGHT_BITS = 32
+LANE_NUMBERS = np.arange(LANES, dtype=np.int32)
 
 index = np.uint64  # Numba checks signed indices for negative values
 
@@ -61,6 +63,20 @@ def _winner(merits: Any, levels: Any) -> tuple[float, int, int]:
 
 
 @inner
+def _four(codes: np.ndarray, predictors: np.ndarray, at: int) -> tuple[np.ndarray, ...]:
+    return codes[predictors[at]], codes[predictors[at + 1]], codes[predictors[at + 2]], codes[predictors[at + 3]]
+
+
+@inner
+def _count_four(histograms: np.ndarray, at: int, four: tuple[np.ndarray, ...], row: int, value: int) -> None:
+    own = histograms[at:]
+    own[index(four[0][row] * LANES)] += value
+    own[index(four[1][row] * LANES + 1)] += value
+    own[index(four[2][row] * LANES + 2)] += value
+    own[index(four[3][row] * LANES + 3)] += value
+
+
+@inner
 def cut_many_rows(
     codes: np.ndarray,
     predictors: np.ndarray,
@@ -70,31 +86,40 @@ def cut_many_rows(
     histograms: np.ndarray,
 ) -> tuple[float, int, int]:
     """(merit, lane, highest level on the left), from histograms, which are found and left zeroed."""
+    # Several predictors a pass: in sparse data most rows share a level, and one histogram would wait for itself.
     done = 0
-    while done + 4 <= len(predictors):  # four at once, as repeated levels make one histogram wait for itself
-        a, b = codes[index(predictors[done])], codes[index(predictors[done + 1])]
-        c, d = codes[index(predictors[done + 2])], codes[index(predictors[done + 3])]
-        four = histograms[done:]
+    while done + 8 <= len(predictors):
+        first, second = _four(codes, predictors, done), _four(codes, predictors, done + 4)
         for row in rows:
             value = packed[row]
-            four[index(a[row] * LANES)] += value
-            four[index(b[row] * LANES + 1)] += value
-            four[index(c[row] * LANES + 2)] += value
-            four[index(d[row] * LANES + 3)] += value
+            _count_four(histograms, done, first, row, value)
+            _count_four(histograms, done + 4, second, row, value)
+        done += 8
+    if done + 4 <= len(predictors):
+        first = _four(codes, predictors, done)
+        for row in rows:
+            _count_four(histograms, done, first, row, packed[row])
         done += 4
     for last in range(done, len(predictors)):
-        a = codes[index(predictors[last])]
+        single = codes[index(predictors[last])]
         for row in rows:
-            histograms[index(a[row] * LANES + last)] += packed[row]
+            histograms[index(single[row] * LANES + last)] += packed[row]
 
     left = nothing = splat(np.int64(0))
     merits, levels = splat(np.float32(0)), splat(np.int32(0))
+    unfinished = where(
+        splat(np.int32(len(predictors))) > load(LANE_NUMBERS, 0),
+        splat(np.int32(weight_of(total) - 1)),
+        splat(np.int32(-1)),
+    )
     for level in range(LEVELS):
         left = left + load(histograms, level * LANES)
         store(histograms, level * LANES, nothing)
         merit = _merit(upper_halves(left), convert(left, np.int32), total)
         better = merit > merits
         merits, levels = where(better, merit, merits), where(better, splat(np.int32(level)), levels)
+        if level % 16 == 15 and not any_lane(convert(left, np.int32) <= unfinished):  # counts use few levels
+            break
     return _winner(merits, levels)
 
 

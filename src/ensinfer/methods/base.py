@@ -1,8 +1,8 @@
 """What a level-1 method is."""
 
 import hashlib
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -32,6 +32,8 @@ class Method:
     signed: bool = False  # scores carry the sign of the effect, and their magnitude ranks
     shardable: bool = True  # a part of the targets costs about that part of the time
     megabytes: Callable[[Size], float] = method_megabytes
+    # Defaults on genome-scale data. None: it costs more there than it adds, and runs only if asked for by name.
+    economy: Mapping[str, Any] | None = field(default_factory=dict)
     libraries: tuple[str, ...] = ()  # what its conda environment needs besides NumPy
 
 

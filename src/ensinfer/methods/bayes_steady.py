@@ -34,5 +34,6 @@ METHOD = Method(
     seconds=lambda size, given: size.genes * given.rounds * given.sweeps * (2e-6 + 1e-7 * size.regulators),
     signed=True,
     shardable=False,
+    economy={"rounds": 4, "sweeps": 10},
     libraries=("numba",),
 )

@@ -52,5 +52,6 @@ METHOD = Method(
     run=dyngenie3,
     seconds=lambda size, given: forest_seconds(size, size.steps + size.steady, given.n_trees),
     needs_time=True,
+    economy=None,
     libraries=("numba",),
 )

@@ -30,5 +30,6 @@ METHOD = Method(
     parameters=Parameters,
     run=genie3,
     seconds=lambda size, given: forest_seconds(size, size.samples, given.n_trees),
+    economy={"n_trees": 100},
     libraries=("numba",),
 )

@@ -77,5 +77,6 @@ METHOD = Method(
     run=grisli,
     seconds=lambda size, given: size.pairs * given.resamples * 4e-9 * given.path_length,
     needs_time=True,
+    economy=None,
     libraries=("numba",),
 )

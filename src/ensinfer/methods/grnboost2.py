@@ -54,9 +54,10 @@ METHOD = Method(
     run=grnboost2,
     seconds=lambda size, given: (
         size.genes
-        * min(given.n_trees, 400 if given.early_stop_window else given.n_trees)
+        * min(given.n_trees, 4 / given.learning_rate if given.early_stop_window else given.n_trees)
         * 1e-9
         * (2600 + size.samples * 6 + (160 + size.samples) * given.max_features * size.regulators)
     ),
+    economy={"learning_rate": 0.04, "early_stop_window": 10},
     libraries=("numba",),
 )

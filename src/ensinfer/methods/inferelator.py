@@ -115,5 +115,6 @@ METHOD = Method(
     uses_priors=True,
     signed=True,
     shardable=False,
+    economy={"bootstraps": 10},
     libraries=("numba", "scipy"),
 )

@@ -74,5 +74,6 @@ METHOD = Method(
     seconds=lambda size, given: forest_seconds(size, size.steps + size.steady, given.n_trees),
     needs_time=True,
     uses_priors=True,
+    economy={"n_trees": 50},
     libraries=("numba",),
 )

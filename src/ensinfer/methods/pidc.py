@@ -37,17 +37,18 @@ def unique_contributions(bins: np.ndarray) -> np.ndarray:
     sizes = members.sum(axis=1).astype(np.int64)
     logs = np.log(np.arange(samples + 1).clip(1))
 
-    def shares(block: np.ndarray) -> np.ndarray:
+    def shares(block: np.ndarray) -> list[np.ndarray]:
         first, last = offsets[block[0]], offsets[block[-1] + 1]
         information = specific_information(members[first:last] @ members.T, sizes[first:last], sizes, offsets, logs)
         order = information.argsort(axis=1)
         own = [slice(offsets[gene] - first, offsets[gene + 1] - first) for gene in block]
-        return np.array(
-            [unique_shares(information[at], order[at], gene) for at, gene in zip(own, block, strict=True)]
-        ).T
+        return [unique_shares(information[at], order[at], gene) for at, gene in zip(own, block, strict=True)]
 
-    one_way = by_block(shares, np.arange(genes))
-    return one_way + one_way.T
+    unique, blocks = np.zeros((genes, genes)), blocks_of(np.arange(genes))
+    for block, one_way in zip(blocks, parallel.each(shares, blocks), strict=True):
+        unique[block[0] : block[-1] + 1] += one_way
+        unique[:, block[0] : block[-1] + 1] += np.transpose(one_way)
+    return unique
 
 
 def fit_gammas(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -100,8 +101,9 @@ METHOD = Method(
     parameters=Parameters,
     run=pidc,
     seconds=lambda size, given: size.genes**2 * (1.5e-7 + 6e-10 * size.samples),
-    megabytes=lambda size: method_megabytes(size) + 20 * size.genes**2 / 1e6,
+    megabytes=lambda size: method_megabytes(size) + 9 * size.genes**2 / 1e6,
     directed=False,
     shardable=False,
+    economy=None,
     libraries=("numba", "scipy"),
 )

@@ -116,5 +116,6 @@ METHOD = Method(
     seconds=lambda size, given: size.pairs * given.replicates * len(given.lag_steps) * given.lags * 7e-9 * size.steps,
     needs_time=True,
     shardable=False,
+    economy=None,
     libraries=("numba",),
 )

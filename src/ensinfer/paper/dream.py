@@ -22,6 +22,8 @@ COLUMNS = {
 }
 PAPER_METHODS = list(COLUMNS.values())
 INPUTS = ("all", "positive_kurtosis")
+# At every interval, although below 50 minutes the kurtosis of the recorded GRNVBEM is negative too.
+DROPPED_BY_THE_AUTHORS = ("grisli", "pidc")
 GRID_FOLDS = 5
 
 
@@ -52,12 +54,21 @@ def _areas(scores: np.ndarray, labels: np.ndarray, prefix: str = "") -> dict[str
     return {f"{prefix}trapezoid": ranking.auprc_trapezoid, f"{prefix}average_precision": ranking.average_precision}
 
 
-def run_experiment(
-    tables: list[WideTable], inputs: str, models: tuple[str, ...] = tuple(PUBLISHED)
-) -> Iterator[dict[str, Any]]:
-    """One row for each network and predictor. The kurtosis is that of all the networks' training scores together."""
+def inputs_kept(tables: list[WideTable], inputs: str, recorded: bool) -> np.ndarray:
+    """For our scores, the kurtosis is that of all the networks' training scores together."""
+    if inputs == "all":
+        return np.arange(len(PAPER_METHODS))
+    if recorded:
+        return np.flatnonzero(~np.isin(PAPER_METHODS, DROPPED_BY_THE_AUTHORS))
     pooled = np.concatenate([table.scores[training_rows(table)] for table in tables])
-    kept = np.arange(pooled.shape[1]) if inputs == "all" else heavy_tailed(pooled, np.ones(len(pooled)))
+    return heavy_tailed(pooled, np.ones(len(pooled)))
+
+
+def run_experiment(
+    tables: list[WideTable], inputs: str, recorded: bool = True, models: tuple[str, ...] = tuple(PUBLISHED)
+) -> Iterator[dict[str, Any]]:
+    """One row for each network and predictor."""
+    kept = inputs_kept(tables, inputs, recorded)
     for table in tables:
         train = training_rows(table)
         (known, unknown), (labels, truth) = (

@@ -12,7 +12,7 @@ from ensinfer import storage
 from ensinfer.crowds.diagnosis import Diagnosis, Member, diagnose
 from ensinfer.evaluation.holdout import Accuracy
 from ensinfer.evaluation.significance import compare_all
-from ensinfer.evaluation.splits import why_not_evaluable
+from ensinfer.evaluation.splits import MOST_TEST_PAIRS, why_not_evaluable
 from ensinfer.layout import FIGURES
 from ensinfer.methods import METHODS
 from ensinfer.reporting.crowd_figures import crowd
@@ -99,5 +99,6 @@ def write_report(
         methods=METHODS,
         versions={library: version(library) for library in LIBRARIES},
         seed=seed,
+        most_test_pairs=MOST_TEST_PAIRS,
     )
     storage.write_text(path, page)

@@ -1,4 +1,4 @@
-"""Features from the genes' order on the chromosome. In bacteria, a regulator often lies beside the operon it controls."""
+"""Features from the genes' order on the chromosome: a bacterial regulator often lies beside its operon."""
 
 import numpy as np
 

@@ -18,6 +18,7 @@ from ensinfer.stacking.surroundings import Features, Surroundings, as_table, exp
 from ensinfer.stacking.training import Training
 
 MOST_PAIRS = 60_000
+MOST_PAIRS_IN_CONTEXT = 2_000_000  # whose features are computed to draw those from
 # A regulator's edges are not independent. Beyond about this many, they count as their square root.
 EDGES_AT_FACE_VALUE = 30
 
@@ -69,13 +70,13 @@ class Context:
         }
         for method, scores in of_each_method(self.evidence).items():
             features |= {f"{method}: {name}": values for name, values in scores.own(rows).items()}
-        for source in filter(None, (self.known, self.chromosome)):
-            features |= source.features(rows)
-        return features
+        features |= self.known.features(rows) if self.known else {}
+        return features | (self.chromosome.features(rows) if self.chromosome else {})
 
 
 def fit_context(evidence: Evidence, training: Training, seed: int, beyond_expression: bool = True) -> State:
-    sample = Sample.of(training, seed)
+    lesson = training.of_some_regulators(MOST_PAIRS_IN_CONTEXT, seed)
+    sample = Sample.of(lesson, seed)
     scores = np.column_stack([prior_of(evidence).ravel()[sample.pairs], tail(at(evidence.ranks, sample.pairs))])
     blend = sample.fit(scores, [PRETRAINED, *[METHOD] * len(evidence.methods)])[:-1]
 
@@ -85,7 +86,7 @@ def fit_context(evidence: Evidence, training: Training, seed: int, beyond_expres
         [],
     )
     kept.flat[sample.pairs] = True
-    for rows in row_blocks(training.regulators, evidence):
+    for rows in row_blocks(lesson.regulators, evidence):
         features = context.of(rows)
         tables.append(as_table(features, kept[rows].shape, kept[rows]))
     beliefs = [BELIEFS.get(name, OF_ONE_METHOD if ": " in name else OF_THE_BLEND) for name in features]

@@ -41,15 +41,19 @@ class Evidence:
 
     @classmethod
     def collect(cls, dataset: Dataset, results: Iterable[Scores]) -> "Evidence":
-        results = list(results)
-        usable = [result for result in results if not result.skipped]
-        if not usable:
-            reasons = "; ".join(f"{result.method} {result.skipped}" for result in results)
+        records, layers = [], []
+        for result in results:  # one at a time, as they may be read from files as they come
+            records.append(result.record)
+            layers += [] if result.skipped else [result.strength]
+        if not layers:
+            reasons = "; ".join(f"{record['method']} {record['skipped']}" for record in records)
             raise InputError(f"none of the chosen methods applies to this data set: {reasons}")
-        scores = np.stack([result.strength for result in usable])
-        candidates = candidate_pairs(dataset.regulators, len(dataset.genes))
-        ranks = np.stack(list(parallel.each(lambda values: quantiles(values, candidates), scores)))
-        names, records = [one.method for one in usable], [one.record for one in results]
+        scores, candidates = np.stack(layers), candidate_pairs(dataset.regulators, len(dataset.genes))
+        layers.clear()
+        ranks = np.empty_like(scores)
+        for layer, ranked in enumerate(parallel.each(lambda values: quantiles(values, candidates), scores)):
+            ranks[layer] = ranked
+        names = [record["method"] for record in records if not record["skipped"]]
         return cls(names, scores, ranks, dataset.regulators, candidates, records, Profiles.of(dataset))
 
     @property

@@ -60,7 +60,7 @@ MODELS: dict[str, Model] = {
         ),
         Model(
             NO_POPULARITY,
-            "The same without the features made of known edges or gene order: what the expression data give by themselves.",
+            "The same from expression alone, without the features made of known edges or gene order.",
             partial(fit_context, beyond_expression=False),
             context_scorer,
             needs_network=True,

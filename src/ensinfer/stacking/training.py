@@ -30,6 +30,16 @@ class Training:
     def regulators(self) -> np.ndarray:
         return np.flatnonzero(self.known.any(axis=1))
 
+    def of_some_regulators(self, most_pairs: int, seed: int) -> "Training":
+        """Itself or, if it has more pairs, the labels of a random part of its regulators."""
+        regulators, count = self.regulators, max(1, most_pairs // self.known.shape[1])
+        if len(regulators) <= count:
+            return self
+        kept = np.zeros((len(self.known), 1), bool)
+        kept[np.random.default_rng(seed).choice(regulators, count, replace=False)] = True
+        kept[np.flatnonzero(self.edges.any(axis=1))[:1]] = True  # so that there is an edge
+        return Training(self.known & kept, self.edges & kept)
+
     def sample(self, most: int, seed: int) -> Examples:
         """Every pair or, if there are too many, a sample that favours the rare edges and is weighted back."""
         edges, others = np.flatnonzero(self.edges), np.flatnonzero(self.known & ~self.edges)

@@ -1,0 +1,72 @@
+import pandas as pd
+import pytest
+from support import call
+
+from ensinfer.evaluation.holdout import Trial, evaluate
+from ensinfer.evaluation.splits import make_splits
+from ensinfer.paper import dream, figures, tables
+from ensinfer.paper.models import PUBLISHED, published_model
+from ensinfer.paper.species import without_the_worst
+from ensinfer.sources import PROJECT
+from ensinfer.stacking.training import Training
+
+
+@pytest.fixture(scope="module")
+def recorded(data):
+    return [dream.recorded_table(network) for network in dream.networks_at(25)]
+
+
+def test_table_2_from_the_recorded_scores(recorded):
+    rows = [
+        row
+        for inputs in dream.INPUTS
+        for row in dream.run_experiment(recorded, inputs, models=("naive_bayes", "adaboost"))
+    ]
+    results = pd.DataFrame(rows).assign(interval=25)
+    table = tables.table2(results, "trapezoid")
+    assert list(table) == ["model", "inputs", "interval", "mean", "sd", "published_mean"]
+    assert list(table["mean"]) == pytest.approx(list(table.published_mean), abs=0.005)
+    assert set(dream.PAPER_METHODS) - set(results.query("inputs == 'positive_kurtosis'").predictor) == {
+        "grisli",
+        "pidc",
+    }
+    first = tables.table1(results)
+    assert first.best_on_test.equals(first.published_test)
+
+
+def test_the_random_forest_of_one_network(data, recorded):
+    *_, forest, _ = dream.run_experiment(recorded[:1], "all", models=("random_forest",))
+    assert forest["trapezoid"] == pytest.approx(
+        pd.read_csv(data / "dream/dream_25dt/aupr_all.csv").Ensemble_RF[0], abs=1e-3
+    )
+
+
+@pytest.mark.parametrize("name", [name for name in PUBLISHED if name != "random_forest"])
+def test_published_models_run_on_any_data(name, study):
+    assert (
+        evaluate(
+            published_model(name), "model", Trial(study.evidence, study.gold, make_splits(study.gold, 1, 0))
+        ).mean()
+        > 0.7
+    )
+
+
+def test_the_three_worst_on_training_are_dropped(study):
+    training = Training.of(study.gold, study.gold.labelled, study.evidence.candidates)
+    kept, _ = without_the_worst(published_model("naive_bayes")).fit(study.evidence, training, 0)
+    assert len(kept.methods) == 1
+    assert "ppcor" not in kept.methods
+
+
+@pytest.mark.usefixtures("data")
+def test_published_ratios_take_our_names():
+    assert {"naive_bayes A", "random_forest B", "grnboost2"} <= set(figures.published_ratios("bsubtilis").index)
+
+
+def test_the_targets_resolve(tmp_path):
+    said = call(
+        "snakemake", "paper", "paper_grid_search", "--dry-run", "--quiet", "rules", "--directory", tmp_path, cwd=PROJECT
+    )
+    assert "paper_figures" in said
+    call("snakemake", "crowds", "--cores", "1", "--directory", tmp_path, cwd=PROJECT)
+    assert len(list(tmp_path.glob("results/crowds/figure?.p*"))) == 10
