@@ -8,7 +8,7 @@ from ensinfer import layout
 from ensinfer.cli.preflight import check_inputs, checked_config
 from ensinfer.cli.forecast import level1_cost
 from ensinfer.config import NAME_PATTERN
-from ensinfer.costs import Size
+from ensinfer.inputs.size import Size
 from ensinfer.inputs.public import DREAM_FOLDERS, DREAM_INTERVALS
 from ensinfer.paper.models import PUBLISHED
 from ensinfer.methods import METHODS

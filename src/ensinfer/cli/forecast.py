@@ -4,15 +4,16 @@ from typing import NamedTuple
 
 from ensinfer.cli.console import duration
 from ensinfer.config import Config
-from ensinfer.costs import Size, method_megabytes
 from ensinfer.engines.priors import FOLDS
 from ensinfer.engines.settings import BEELINE, Plan
 from ensinfer.errors import InputError, NotApplicableError
-from ensinfer.evaluation.splits import why_not_evaluable
+from ensinfer.evaluation.splits import MOST_TEST_PAIRS, why_not_evaluable
 from ensinfer.inputs.dataset import Dataset, Gold
+from ensinfer.inputs.size import Size, method_megabytes
 from ensinfer.methods import METHODS
 
 START = 0.8  # seconds for a job to load its libraries
+SNAKEMAKE_MEGABYTES = 200
 
 
 class Cost(NamedTuple):
@@ -20,67 +21,96 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def level1_cost(plan: Plan, size: Size, shards: int = 1, with_priors: bool = False) -> Cost:
-    if plan.custom or plan.where.image == BEELINE:  # unknown; the originals hold several genes x genes matrices
-        return Cost(1 if plan.custom and plan.custom.scores else 3600, 4000 + 200 * size.genes**2 / 1e6)
-    method = METHODS[plan.method]
+class Forecast(NamedTuple):
+    parts: dict[str, Cost]  # the methods whose cost is known, and level 2
+    foreign: list[str]  # those that run at a cost we cannot know
+    left_out: dict[str, list[str]]  # by reason
+    seconds: float
+    megabytes: float
+
+
+def _is_foreign(plan: Plan) -> bool:
+    return bool(plan.custom) or plan.where.image == BEELINE
+
+
+def _reason_to_skip(plan: Plan, size: Size) -> str:
+    if (plan.custom or METHODS[plan.method]).needs_time and not size.steps:
+        return "as they need time"
     try:
-        seconds = method.seconds(size, plan.resolved(size.economy)) * (size.steps > 0 or not method.needs_time)
+        if not _is_foreign(plan):
+            plan.resolved(size.economy)
     except NotApplicableError:
-        return Cost(0, method_megabytes(size._replace(regulators=0)))
-    return Cost(seconds * (1 + FOLDS * with_priors) / shards, method.megabytes(size))
+        return "at this size"
+    return ""
+
+
+def level1_cost(plan: Plan, size: Size, shards: int = 1, with_priors: bool = False) -> Cost:
+    if _reason_to_skip(plan, size) or (plan.custom and plan.custom.scores):
+        return Cost(0, method_megabytes(size))
+    if _is_foreign(plan):  # a guess: the originals hold several genes x genes matrices
+        return Cost(3600, 2000 + 200 * size.genes**2 / 1e6)
+    method = METHODS[plan.method]
+    return Cost(
+        method.seconds(size, plan.resolved(size.economy)) * (1 + FOLDS * with_priors) / shards, method.megabytes(size)
+    )
 
 
 def level2_cost(config: Config, size: Size, gold: Gold, methods: int) -> Cost:
+    labelled, models = len(gold.labelled) * size.genes, len(config.evaluated_models)
+    one_split = 0.01 + 7e-8 * methods * min(labelled, 10**5) + 1.7e-7 * min(labelled, 3 * MOST_TEST_PAIRS)
     splits = 0 if why_not_evaluable(gold) else config.splits
-    labelled = len(gold.labelled) * size.genes
-    evaluation = (
-        splits
-        * len(config.evaluated_models)
-        * (0.03 + 4e-8 * methods * min(labelled, 10**5) + 3e-7 * min(labelled, 6e6))
-    )
-    seconds = evaluation + START * (len(config.evaluated_models) + 10) + 4e-6 * size.pairs
-    return Cost(seconds, max(method_megabytes(size), 400 + (14 * methods + 100) * size.pairs / 1e6))
+    seconds = splits * (models * one_split + 4e-7 * size.pairs) + START * (models + 10) + 5e-6 * size.pairs
+    return Cost(seconds, 300 + (14 * methods + 70) * size.pairs / 1e6 + min(size.pairs / 1000, 500))
 
 
-def describe(config: Config, dataset: Dataset, gold: Gold, cores: int | None) -> str:
-    """Refuses work that cannot fit this machine. `cores` is None on a cluster."""
+def forecast(config: Config, dataset: Dataset, gold: Gold, cores: int) -> Forecast:
+    size, parts, foreign = Size.of(dataset), {}, []
+    left_out: dict[str, list[str]] = {}
+    for name in config.all_methods:
+        plan, with_priors = config.plan(name), name in config.priors
+        if reason := _reason_to_skip(plan, size):
+            left_out.setdefault(reason, []).append(name)
+        elif _is_foreign(plan):
+            foreign.append(name)
+        else:
+            seconds, megabytes = level1_cost(plan, size, with_priors=with_priors)
+            parts[name] = Cost((START + seconds) * (1 + config.splits * with_priors), megabytes)
+    if not parts and not foreign:
+        raise InputError(f"every chosen method ({', '.join(config.all_methods)}) needs time, and none was given")
+    parts["level 2"] = level2_cost(config, size, gold, len(parts) + len(foreign))
+    largest = max(cost.megabytes for cost in parts.values())
+    # Small jobs run side by side; large ones take all the cores.
+    megabytes = SNAKEMAKE_MEGABYTES + max(largest, min(cores, len(parts)) * min(largest, 500))
+    return Forecast(parts, foreign, left_out, 4 + sum(cost.seconds for cost in parts.values()) / cores, megabytes)
+
+
+def refuse_if_too_large(expected: Forecast) -> None:
     import psutil
 
-    size = Size.of(dataset)
-    lines = [f"{'Warning: ' * note.warning}{note.text}" for note in dataset.notes + gold.notes]
-    lines += filter(None, [why_not_evaluable(gold)])
-    costs, unknown, skipped, too_costly = {}, [], [], []
-    for name in config.all_methods:
-        plan = config.plan(name)
-        if (plan.custom or METHODS[name]).needs_time and not dataset.series:
-            skipped.append(name)
-        elif plan.custom or plan.where.image == BEELINE:
-            unknown.append(name)
-        elif level1_cost(plan, size).seconds == 0:
-            too_costly.append(name)
-        else:
-            seconds, megabytes = level1_cost(plan, size, with_priors=name in config.priors)
-            costs[name] = Cost((START + seconds) * (1 + config.splits * (name in config.priors)), megabytes)
-    if not costs and not unknown:
-        raise InputError(f"every chosen method ({', '.join(skipped)}) needs time, and none was given")
-    lines.append("Methods that will run: " + ", ".join([*costs, *unknown]) + ".")
-    lines += [f"Skipped, as they need time: {', '.join(skipped)}."] * bool(skipped)
-    lines += [f"Left out at this size: {', '.join(too_costly)}."] * bool(too_costly)
-
-    costs["level 2"] = level2_cost(config, size, gold, len(costs) + len(unknown))
-    largest = max(costs, key=lambda name: costs[name].megabytes)
-    needed, available = costs[largest].megabytes / 1000, psutil.virtual_memory().total / 1e9
-    if cores and needed > available:
+    largest = max(expected.parts, key=lambda name: expected.parts[name].megabytes)
+    needed, available = expected.parts[largest].megabytes / 1000, psutil.virtual_memory().total / 1e9
+    if needed > available:
         remedy = "" if largest == "level 2" else f"leave {largest} out of the methods, "
         raise InputError(
             f"{largest} would need about {needed:.0f} GB, and this machine has {available:.0f}. "
             f"To make it fit, {remedy}list fewer TFs (--tfs) or keep fewer genes (--variable-genes)"
         )
-    slowest, total = max(costs, key=lambda name: costs[name].seconds), sum(cost.seconds for cost in costs.values())
+
+
+def describe(config: Config, dataset: Dataset, gold: Gold, cores: int | None) -> str:
+    """The check that every run starts with. `cores` is None on a cluster, whose nodes are not this machine."""
+    expected = forecast(config, dataset, gold, cores or 1)
+    if cores:
+        refuse_if_too_large(expected)
+    parts = expected.parts
+    slowest = max(parts, key=lambda name: parts[name].seconds)
+    lines = [f"{'Warning: ' * note.warning}{note.text}" for note in dataset.notes + gold.notes]
+    lines += filter(None, [why_not_evaluable(gold)])
+    lines.append(f"Methods that will run: {', '.join([*list(parts)[:-1], *expected.foreign])}.")
+    lines += [f"Skipped, {reason}: {', '.join(names)}." for reason, names in expected.left_out.items()]
     lines.append(
-        f"Expected: about {duration(total / (cores or 1))} on {cores or 1} core{'s' * (cores not in (None, 1))} and "
-        f"{needed:.1f} GB{', besides ' * bool(unknown)}{', '.join(unknown)}. The largest part is {slowest} "
-        f"({costs[slowest].seconds / total:.0%})."
+        f"Expected: about {duration(expected.seconds)} on {cores or 1} core{'s' * ((cores or 1) > 1)} and "
+        f"{expected.megabytes / 1000:.1f} GB{', besides ' * bool(expected.foreign)}{', '.join(expected.foreign)}. "
+        f"The largest part is {slowest} ({parts[slowest].seconds / sum(cost.seconds for cost in parts.values()):.0%})."
     )
     return "\n".join(lines)

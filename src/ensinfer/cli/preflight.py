@@ -35,7 +35,7 @@ def checked_config(given: Mapping[str, Any]) -> Config:
     return config
 
 
-def check_inputs(config: Config, cores: int) -> None:
+def check_inputs(config: Config, cores: int | None) -> None:
     """Reads every data set, so that a fault in the last does not wait for hours of work on the first."""
     from ensinfer.cli.forecast import describe
     from ensinfer.engines.custom import find_function

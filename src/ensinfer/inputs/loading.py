@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 
-from ensinfer.costs import Size
 from ensinfer.errors import InputError
 from ensinfer.inputs import public
 from ensinfer.inputs.cleaning import clean, dense
@@ -17,6 +16,7 @@ from ensinfer.inputs.orientation import with_genes_in_rows
 from ensinfer.inputs.pooling import METACELLS, pool_cells
 from ensinfer.inputs.regulators import listed_regulators, match_regulators
 from ensinfer.inputs.single_cell import read_10x, read_h5ad
+from ensinfer.inputs.size import Size
 from ensinfer.inputs.spec import FILE_ROLES, DatasetSpec
 from ensinfer.inputs.tables import Table
 from ensinfer.inputs.time import check_samples, read_timing, to_series

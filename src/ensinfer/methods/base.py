@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from ensinfer import parallel
-from ensinfer.costs import Size, method_megabytes
 from ensinfer.inputs.dataset import Dataset
+from ensinfer.inputs.size import Size, method_megabytes
 from ensinfer.settings import Settings
 
 # Matrix products see targets in blocks of this size, whatever the threads and shards, and so round alike.

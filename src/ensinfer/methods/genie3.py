@@ -3,8 +3,8 @@
 import numpy as np
 from pydantic import Field
 
-from ensinfer.costs import forest_seconds
 from ensinfer.inputs.dataset import Dataset
+from ensinfer.inputs.size import forest_seconds
 from ensinfer.methods.base import Method, by_target
 from ensinfer.methods.forests import Forests
 from ensinfer.settings import Settings

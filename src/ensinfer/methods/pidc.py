@@ -3,9 +3,9 @@
 import numpy as np
 
 from ensinfer import parallel
-from ensinfer.costs import method_megabytes
 from ensinfer.errors import NotApplicableError
 from ensinfer.inputs.dataset import Dataset
+from ensinfer.inputs.size import method_megabytes
 from ensinfer.methods.base import Method, blocks_of, by_block
 from ensinfer.settings import Settings
 

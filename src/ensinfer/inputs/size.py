@@ -1,4 +1,4 @@
-"""What a run will cost, before it starts. Each method's record holds its own formula for time."""
+"""A data set's dimensions, and the costs that follow from them. Each method's record has its own formula for time."""
 
 from pathlib import Path
 from typing import NamedTuple
