@@ -15,6 +15,6 @@ dependencies:
 - pandas=3.0.6
 - pooch=1.9.0
 - py-xgboost=3.2.0=cpu*
-- pyarrow-core=25.0.0
+- pyarrow=25.0.0
 - scikit-learn=1.9.1
 - scipy=1.17.1

@@ -30,7 +30,7 @@ CONDA_PINS = {
     "pandas": "3.0.6",
     "pooch": "1.9.0",
     "py-xgboost": "3.2.0=cpu*",
-    "pyarrow-core": "25.0.0",
+    "pyarrow": "25.0.0",
     "pydantic": "2.14.1",
     "python": "3.12",
     "scikit-learn": "1.9.1",

@@ -22,7 +22,7 @@ def check_nothing_is_overwritten(folder: Path, inputs: Iterable[Path]) -> None:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder}: is a file, but the results need a folder")
     pictures = [f"figures/{name}.{kind}" for name in FIGURES for kind in ("png", "pdf")]
-    names = [*RESULTS, *pictures, *(f"exports/{name}" for name in EXPORTS.values())]
+    names = [*RESULTS, f"{WORK}/config.json", *pictures, *(f"exports/{name}" for name in EXPORTS.values())]
     present = [folder / name for name in names if (folder / name).exists()]
     for path in inputs:
         if any(path.samefile(result) for result in present):

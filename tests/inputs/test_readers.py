@@ -65,12 +65,23 @@ def series_of(dataset):
         CLEAN + "T,1.5,4.5,2.5,6.5\n",
         FRAME.T.rename_axis("sample").to_csv(),
         FRAME.iloc[::-1, ::-1].to_csv(),
+        FRAME.reset_index().to_csv(),
+        FRAME.reset_index().iloc[:, ::-1].to_csv(index=False),
+        FRAME.assign(Length=900, Remarks=["checked", "", "", "odd"]).to_csv(),
+        "," + CLEAN.replace("\n", "\n,"),
     ],
 )
 def test_spellings_of_one_matrix(load, text):
     dataset = load(text)
     assert (dataset.genes, dataset.samples) == (GENES, list(FRAME))
     np.testing.assert_array_equal(dataset.expression, VALUES)
+
+
+def test_a_second_column_of_names_is_suggested_and_can_be_chosen(load):
+    text = FRAME.reset_index().set_axis(pd.Index(["E1", "E2", "E3", "E4"], name="id")).to_csv()
+    with pytest.raises(InputError, match="They do match its column 'gene'"):
+        load(text, tfs="Sox2\n")
+    np.testing.assert_array_equal(load(text, tfs="Sox2\n", options={"gene_column": "gene"}).expression, VALUES)
 
 
 def test_gzip_and_xlsx(load, tmp_path):

@@ -27,7 +27,13 @@ MOST_THREADS = 32
 
 # A conda environment holds a job's libraries, and is shown where our source is.
 if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method:
-    PYTHON = f"PYTHONPATH={shlex.quote(str(PACKAGE.parent))} python"
+    # Through a link, as the package's own folder may be a site-packages full of another Python's libraries.
+    SOURCE = Path(".snakemake/source/ensinfer").absolute()
+    if SOURCE.resolve() != PACKAGE:
+        SOURCE.parent.mkdir(parents=True, exist_ok=True)
+        SOURCE.unlink(missing_ok=True)
+        SOURCE.symlink_to(PACKAGE)
+    PYTHON = f"PYTHONPATH={shlex.quote(str(SOURCE.parent))} python"
 else:
     PYTHON = shlex.quote(sys.executable)
 STEP, PAPER_STEP = f"{PYTHON} -m ensinfer.cli.steps", f"{PYTHON} -m ensinfer.cli.paper_steps"

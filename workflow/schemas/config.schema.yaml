@@ -165,7 +165,7 @@ $defs:
         - type: string
         - type: 'null'
         default: null
-        description: The .h5ad var column with gene names; for 10x, 'id'.
+        description: The column, of a table or of .h5ad var, with gene names; for 10x, 'id'.
         title: Gene Column
       pseudotime:
         default: []

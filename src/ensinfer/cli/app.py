@@ -6,6 +6,8 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
+from ensinfer import __version__
+
 COMMANDS = {
     "run": "Run the whole workflow on your files, through to the report.",
     "check": "Say what is read from your files, what will run, and its cost.",
@@ -46,9 +48,7 @@ app = typer.Typer(
 
 def _print_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
-        print(f"ensinfer {version('ensinfer')}")
+        print(f"ensinfer {__version__}")
         raise typer.Exit
 
 

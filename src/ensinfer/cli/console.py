@@ -57,6 +57,7 @@ def run_guarded(command: Callable[[], object]) -> None:
     # We make our own threads. Idle BLAS ones would spin beside them.
     for library in ("OPENBLAS", "OMP", "MKL"):
         os.environ[f"{library}_NUM_THREADS"] = "1"
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         command()
     except (InputError, MethodError) as error:

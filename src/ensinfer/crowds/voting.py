@@ -55,5 +55,5 @@ def expected_outcome(
     pairs: int = HUMAN_GENES * (HUMAN_GENES - 1),
 ) -> Outcome:
     """By default on a network of the human one's size."""
-    wrongly_called, missed = ensemble_errors(false_positive, false_negative)
-    return Outcome(edges * (1 - missed), (pairs - edges) * wrongly_called, edges)
+    found, wrongly_called = at_least(1 - np.asarray(false_negative))[1:], at_least(false_positive)[1:]
+    return Outcome(edges * found, (pairs - edges) * wrongly_called, edges)

@@ -6,12 +6,13 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
+from ensinfer import __version__
 from ensinfer.errors import NotApplicableError
 from ensinfer.methods import METHODS
 from ensinfer.settings import Settings
 
 EngineName = Literal["native", "docker", "apptainer"]
-OWN_IMAGE, BEELINE = "ensinfer:0.1.0", "beeline"
+OWN_IMAGE, BEELINE = f"ensinfer:{__version__}", "beeline"
 
 
 class EngineSettings(Settings):

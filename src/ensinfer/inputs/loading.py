@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ensinfer.errors import InputError
+from ensinfer.errors import InputError, some
 from ensinfer.inputs import public
 from ensinfer.inputs.cleaning import clean, dense
 from ensinfer.inputs.dataset import Dataset, Gold, Note
@@ -68,9 +68,9 @@ def load_gold(spec: DatasetSpec, dataset: Dataset) -> Gold:
 def read_expression(path: Path, spec: DatasetSpec) -> Matrix:
     if path.suffix.lower() == ".h5ad":
         return read_h5ad(path, spec)
-    if spec.layer or spec.pseudotime or (spec.gene_column and not path.is_dir()):
-        raise InputError(f"{path}: 'layer', 'gene_column' and 'pseudotime' apply to .h5ad files")
-    return read_10x(path, spec) if path.is_dir() else read_matrix(path)
+    if spec.layer or spec.pseudotime:
+        raise InputError(f"{path}: 'layer' and 'pseudotime' apply to .h5ad files")
+    return read_10x(path, spec) if path.is_dir() else read_matrix(path, spec.gene_column)
 
 
 def _name_scode_files(files: dict[str, Path]) -> Inputs:
@@ -91,6 +91,8 @@ def assemble(inputs: Inputs, spec: DatasetSpec) -> Dataset:
     named_genes = {cell for _, cells in naming.rows for cell in cells[:3]} if naming else set()
     matrix = with_genes_in_rows(inputs.matrix, spec.orientation, named_genes, timing.samples if timing else (), notes)
     notes.insert(0, Note(f"Read {len(matrix.rows)} genes x {len(matrix.columns)} samples."))
+    if matrix.ignored:
+        notes.append(Note(f"Columns of annotation were not read as values: {some(matrix.ignored)}."))
     if timing:
         check_samples(timing, matrix.columns, matrix.source, notes)
 

@@ -30,7 +30,9 @@ class DatasetSpec(Settings):
         "auto", description="Economy pools cells and runs cheaper methods. Auto does that on genome-scale data only."
     )
     layer: str | None = Field(None, description="The .h5ad layer to read in place of X; 'raw' for .raw.")
-    gene_column: str | None = Field(None, description="The .h5ad var column with gene names; for 10x, 'id'.")
+    gene_column: str | None = Field(
+        None, description="The column, of a table or of .h5ad var, with gene names; for 10x, 'id'."
+    )
     pseudotime: Annotated[list[str], CommaList] = Field(
         [], description="The .h5ad obs columns with pseudotime, one a branch."
     )

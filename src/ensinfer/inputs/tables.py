@@ -64,7 +64,7 @@ def require_file(path: Path) -> None:
 
 
 def read_rows(path: Path) -> Iterator[Row]:
-    """Trimmed cells, without blank lines, comments, titles above the table or empty columns to its right."""
+    """Trimmed cells, without blank lines, comments, titles above the table or empty columns beside it."""
     require_file(path)
     if path.is_dir():
         raise InputError(f"{path}: is a folder, but a file is needed")
@@ -73,7 +73,13 @@ def read_rows(path: Path) -> Iterator[Row]:
     first = list(islice(rows, SAMPLED_LINES))
     if not first:
         raise InputError(f"{path}: the file is empty")
-    yield from chain(first[_preamble_length(first) :], (row for row in rows if not _is_comment(row)))
+    # A spreadsheet's table need not start in its first column.
+    margin = min(next(at for at, cell in enumerate(row.cells) if cell) for row in first)
+    first = [Row(line, cells[margin:]) for line, cells in first]
+    rest = (
+        Row(line, cells[margin:]) if margin and not any(cells[:margin]) else Row(line, cells) for line, cells in rows
+    )
+    yield from (row for row in chain(first[_preamble_length(first) :], rest) if not _is_comment(row))
 
 
 def _trimmed(line: int, cells: list[str]) -> Row:
@@ -88,7 +94,7 @@ def _filled(row: Row) -> int:
 
 
 def _is_comment(row: Row) -> bool:
-    return row.cells[0].startswith("#") and _filled(row) == 1
+    return row.cells[0].startswith(("#", "```")) and _filled(row) == 1
 
 
 def _preamble_length(rows: list[Row]) -> int:

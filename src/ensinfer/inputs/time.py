@@ -29,6 +29,7 @@ class Timing(NamedTuple):
     samples: list[str]  # all that the file names, with or without a time
     series: dict[str, dict[str, float]]  # series -> sample -> time
     pseudotime: bool
+    untimed: tuple[str, ...] = ()  # in a series, yet without a time
 
 
 def read_timing(table: Table) -> Timing:
@@ -81,13 +82,18 @@ def _pseudotime(table: Table) -> Timing:
 
 def _timed(source: str, samples: list[str], times: list[float]) -> dict[str, float]:
     pairs = {(sample, time) for sample, time in zip(samples, times, strict=True) if not np.isnan(time)}
+    if any(not sample for sample, _ in pairs):
+        raise InputError(f"{source}: a time is given without a sample's name")
     if twice := repeated(sample for sample, _ in sorted(pairs)):
         raise InputError(f"{source}: samples have two different times in one series: {some(twice)}")
     return dict(sorted(pairs))
 
 
 def _sample_sheet(table: Table, time_column: int) -> Timing:
-    samples = table.column(table.find_column("sample", "sampleid", "samplename", "cell", "cellid", "id") or 0, 1)
+    sample_column = table.find_column("sample", "sampleid", "samplename", "cell", "cellid", "id") or 0
+    if sample_column in (time_column, table.find_column("series")):
+        raise InputError(f"{table.source}: has no column 'sample' (found {some(table.header)})")
+    samples = table.column(sample_column, 1)
     times = _read_times(table, time_column)
     keys = [
         table.column(column, 1)
@@ -101,7 +107,10 @@ def _sample_sheet(table: Table, time_column: int) -> Timing:
         name: _timed(table.source, [samples[row] for row in rows], [times[row] for row in rows])
         for name, rows in members.items()
     }
-    return Timing(table.source, samples, series, pseudotime=not keys and len(samples) > MOST_BULK_SAMPLES)
+    untimed = tuple(
+        samples[row] for name, rows in members.items() for row in rows if series[name] and np.isnan(times[row])
+    )
+    return Timing(table.source, samples, series, not keys and len(samples) > MOST_BULK_SAMPLES, untimed if keys else ())
 
 
 def _linked_samples(table: Table) -> Timing:
@@ -153,6 +162,10 @@ def check_samples(timing: Timing, samples: list[str], source: str, notes: list[N
         raise InputError(
             f"{timing.source}: its samples do not match those of {source}. "
             f"Only in the time file: {some(only_timed)}. Only in the matrix: {some(only_measured)}"
+        )
+    if timing.untimed:
+        notes.append(
+            Note(f"Samples of a series that have no time count as steady state: {some(timing.untimed)}.", True)
         )
     if only_timed:
         notes.append(Note(f"Samples with a time but no expression were ignored: {some(only_timed)}.", True))

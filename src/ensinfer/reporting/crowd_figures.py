@@ -108,5 +108,5 @@ def crowd(diagnosis: Diagnosis) -> Figure:
         voting.plot(votes, getattr(diagnosis.predicted, name), "--", color=colour, label=f"{name}, if independent")
     voting.set(title="A vote among them", xlabel="Votes needed", xticks=votes, ylim=(0, 1.03))
     voting.grid(color=GREY, alpha=0.2)
-    voting.legend()
+    voting.legend(loc="upper center", bbox_to_anchor=(0.5, -0.15), ncols=2)
     return figure

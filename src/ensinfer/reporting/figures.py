@@ -55,7 +55,7 @@ def paired_gain(accuracies: dict[str, Accuracy], final: str) -> Figure:
                 colour = colours.get(result.verdict, GREY)
                 axes.plot(gains, row + _jitter(len(gains)), ".", color=colour, markersize=3, alpha=0.45)
                 axes.errorbar(result.gain, row, xerr=np.nan_to_num(result.ci_high - result.gain), fmt="o", color=colour)
-                label = "" if np.isnan(result.p_corrected) else f"p={result.p_corrected:.1g}"
+                label = "" if np.isnan(result.p_corrected) else f"p={result.p_corrected:.2g}"
                 axes.text(1.0, row, label, transform=axes.get_yaxis_transform(), va="center", fontsize=7.5)
         axes.axvline(0, color="#222", linewidth=1)
         axes.set_yticks(range(len(models)), [model.predictor for model in models])

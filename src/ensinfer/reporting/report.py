@@ -8,7 +8,7 @@ from typing import Any
 import jinja2
 import numpy as np
 
-from ensinfer import storage
+from ensinfer import __version__, storage
 from ensinfer.crowds.diagnosis import Diagnosis, Member, diagnose
 from ensinfer.evaluation.holdout import Accuracy
 from ensinfer.evaluation.significance import compare_all
@@ -30,7 +30,7 @@ from ensinfer.stacking.training import Training
 TOP_EDGES = 2_000
 MOST_EDGES = 30_000
 TOP_TARGETS = 50
-LIBRARIES = ("ensinfer", "numpy", "numba", "scikit-learn", "snakemake")
+LIBRARIES = ("numpy", "numba", "scipy", "scikit-learn")
 
 
 def _shown_edges(table: NetworkTable, evidence: Evidence) -> dict[str, Any]:
@@ -97,7 +97,7 @@ def write_report(
         edges=_shown_edges(table, evidence),
         records=evidence.records,
         methods=METHODS,
-        versions={library: version(library) for library in LIBRARIES},
+        versions={"ensinfer": __version__} | {library: version(library) for library in LIBRARIES},
         seed=seed,
         most_test_pairs=MOST_TEST_PAIRS,
     )

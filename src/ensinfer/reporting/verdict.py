@@ -16,7 +16,7 @@ OUTCOMES = {
 
 
 def _against(comparison: Comparison, what: str) -> str:
-    p_value = f", p = {comparison.p_corrected:.1g}" if comparison.p_corrected >= 0 else ""  # NaN with one split
+    p_value = f", p = {comparison.p_corrected:.2g}" if comparison.p_corrected >= 0 else ""  # NaN with one split
     return f"It scores {comparison.relative:.2f} times {what}: {OUTCOMES[comparison.verdict]}{p_value}."
 
 
