@@ -24,8 +24,9 @@ from ensinfer.kernels.lanes import (
 
 LEVELS = 256
 # Up to this many rows, comparing all pairs of rows is quicker than sweeping 256 levels.
-FEW_ROWS = 40
+FEW_ROWS = 52
 WEIGHT_BITS = 32
+FEW_WEIGHT_BITS = 8  # the same packing in 32 bits, for a node that weighs less than 2^8
 LANE_NUMBERS = np.arange(LANES, dtype=np.int32)
 
 index = np.uint64  # Numba checks signed indices for negative values
@@ -124,6 +125,27 @@ def cut_many_rows(
 
 
 @inner
+def _repack(rows: np.ndarray, packed: np.ndarray, total: int, narrow: np.ndarray) -> int:
+    """Pack a node's rows into 32 bits each, with the responses centred and rescaled to fit. Returns their sum."""
+    mean, size = response_of(total) / weight_of(total), 1e-9
+    for row in rows:
+        size += abs(response_of(packed[row]) - mean * weight_of(packed[row]))
+    scale, response_sum = 2.0 ** (30 - FEW_WEIGHT_BITS) / size, 0
+    for place in range(len(rows)):
+        value = packed[rows[place]]
+        response = np.int64((response_of(value) - mean * weight_of(value)) * scale)
+        narrow[place] = (response << FEW_WEIGHT_BITS) + weight_of(value)
+        response_sum += response
+    return pack(response_sum, weight_of(total))
+
+
+@inner
+def _narrow_merit(left: Any, total: int) -> Any:
+    response = left >> splat(np.int32(FEW_WEIGHT_BITS))
+    return _merit(response, left & splat(np.int32((1 << FEW_WEIGHT_BITS) - 1)), total)
+
+
+@inner
 def cut_few_rows(
     codes: np.ndarray,
     predictors: np.ndarray,
@@ -131,34 +153,30 @@ def cut_few_rows(
     packed: np.ndarray,
     total: int,
     table: np.ndarray,
+    narrow: np.ndarray,
 ) -> tuple[float, int, int]:
     """The same without histograms or sorting: every row's level is tried as the cut."""
-    count = len(rows)
+    count, total = len(rows), _repack(rows, packed, total, narrow)
     for place in range(count):
-        store(table, place * LANES, splat(np.uint8(0)))
-    for column in range(len(predictors)):
-        predictor = codes[index(predictors[column])]
-        for place in range(count):
-            table[index(place * LANES + column)] = predictor[rows[place]]
+        store(table, place * LANES, splat(np.int32(0)))
+        row, own = rows[place], table[place * LANES :]
+        for column in range(len(predictors)):
+            own[index(column)] = codes[index(predictors[index(column)]), row]
 
     zero = splat(np.int32(0))
     merits, levels = splat(np.float32(0)), zero
     for first in range(0, count, 2):  # two cuts a pass halve the loads
-        one = convert(load(table, first * LANES), np.int32)
-        two = convert(load(table, min(first + 1, count - 1) * LANES), np.int32)
-        response_one = weight_one = response_two = weight_two = zero
+        one = load(table, first * LANES)
+        two = load(table, min(first + 1, count - 1) * LANES)
+        left_one = left_two = zero
         for place in range(count):
-            level = convert(load(table, place * LANES), np.int32)
-            value = packed[rows[place]]
-            response, weight = splat(np.int32(response_of(value))), splat(np.int32(value))
-            response_one = response_one + where(level <= one, response, zero)
-            weight_one = weight_one + where(level <= one, weight, zero)
-            response_two = response_two + where(level <= two, response, zero)
-            weight_two = weight_two + where(level <= two, weight, zero)
-        merit = _merit(response_one, weight_one, total)
+            level, value = load(table, place * LANES), splat(narrow[index(place)])
+            left_one = left_one + where(level <= one, value, zero)
+            left_two = left_two + where(level <= two, value, zero)
+        merit = _narrow_merit(left_one, total)
         better = merit > merits
         merits, levels = where(better, merit, merits), where(better, one, levels)
-        merit = _merit(response_two, weight_two, total)
+        merit = _narrow_merit(left_two, total)
         better = merit > merits
         merits, levels = where(better, merit, merits), where(better, two, levels)
     return _winner(merits, levels)

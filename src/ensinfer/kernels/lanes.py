@@ -1,7 +1,7 @@
 """Sixteen numbers as one Numba value, for the loops that LLVM will not vectorise by itself.
 
 The operations are LLVM's generic vector ones, so they compile to AVX-512, AVX2 or NEON alike and give the
-same results on each. `+ - * /` and `<= >` work lane by lane.
+same results on each. `+ - * /`, `<= >` and, on integers, `>> &` work lane by lane.
 """
 
 import operator
@@ -147,5 +147,7 @@ _define(operator.add, "add", "fadd")
 _define(operator.sub, "sub", "fsub")
 _define(operator.mul, "mul", "fmul")
 _define(operator.truediv, "sdiv", "fdiv")
+_define(operator.rshift, "ashr", "")
+_define(operator.and_, "and_", "")
 _define(operator.le, "icmp_signed", "fcmp_ordered", "<=")
 _define(operator.gt, "icmp_signed", "fcmp_ordered", ">")

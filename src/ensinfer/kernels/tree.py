@@ -6,6 +6,7 @@ import numpy as np
 
 from ensinfer.kernels.cuts import (
     FEW_ROWS,
+    FEW_WEIGHT_BITS,
     LEVELS,
     cut_few_rows,
     cut_many_rows,
@@ -42,6 +43,7 @@ class Workspace(NamedTuple):
     gains: np.ndarray
     histograms: np.ndarray
     table: np.ndarray
+    narrow: np.ndarray
     stack: np.ndarray
     odds: np.ndarray  # of drawing each predictor; empty if all are equal
 
@@ -58,7 +60,8 @@ class Workspace(NamedTuple):
             fit=np.zeros(rows),
             gains=np.zeros(predictors),
             histograms=padded[aligned : aligned + LEVELS * LANES],
-            table=np.zeros(FEW_ROWS * LANES, np.uint8),
+            table=np.zeros(FEW_ROWS * LANES, np.int32),
+            narrow=np.empty(FEW_ROWS, np.int32),
             stack=np.empty((rows + 1, 6), np.int64),
             odds=np.empty(0) if odds is None else odds,
         )
@@ -117,8 +120,8 @@ def _choose_cut(
         stop = min(start + LANES, draws) if start < draws else start + 1
         state = _draw(pool, start, stop, work, state)
         drawn = pool[start:stop]
-        if len(rows) <= FEW_ROWS:
-            merit, place, level = cut_few_rows(codes, drawn, rows, work.packed, total, work.table)
+        if len(rows) <= FEW_ROWS and weight_of(total) < 1 << FEW_WEIGHT_BITS:
+            merit, place, level = cut_few_rows(codes, drawn, rows, work.packed, total, work.table, work.narrow)
         else:
             merit, place, level = cut_many_rows(codes, drawn, rows, work.packed, total, work.histograms)
         if merit > best:
