@@ -19,7 +19,6 @@ TARGET_BLOCK = 32
 @dataclass(frozen=True)
 class Method:
     name: str
-    title: str
     summary: str
     citation: str
     parameters: type[Settings]

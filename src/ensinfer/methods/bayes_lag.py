@@ -77,7 +77,6 @@ def bayes_lag(dataset: Dataset, parameters: Parameters, targets: np.ndarray, see
 
 METHOD = Method(
     name="bayes_lag",
-    title="Bayesian lagged regression",
     summary="Posterior odds that the regulator belongs in a sparse model of the target's next value.",
     citation="This project",
     parameters=Parameters,

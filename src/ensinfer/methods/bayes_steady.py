@@ -26,7 +26,6 @@ def bayes_steady(dataset: Dataset, parameters: SamplerSettings, targets: np.ndar
 
 METHOD = Method(
     name="bayes_steady",
-    title="Bayesian steady-state regression",
     summary="Posterior odds that the regulator belongs in a sparse model of the target in the same sample.",
     citation="This project",
     parameters=SamplerSettings,

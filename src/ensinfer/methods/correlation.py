@@ -23,7 +23,6 @@ def correlation(dataset: Dataset, parameters: Parameters, targets: np.ndarray, s
 
 METHOD = Method(
     name="correlation",
-    title="Correlation",
     summary="Correlation of regulator and target over all samples.",
     citation="Pearson (1895), Proc R Soc Lond 58:240",
     parameters=Parameters,

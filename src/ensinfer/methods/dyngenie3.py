@@ -45,7 +45,6 @@ def dyngenie3(dataset: Dataset, parameters: Parameters, targets: np.ndarray, see
 
 METHOD = Method(
     name="dyngenie3",
-    title="dynGENIE3",
     summary="Importance of each regulator in a random forest that predicts the target's rate of transcription.",
     citation="Huynh-Thu and Geurts (2018), Sci Rep 8:3384",
     parameters=Parameters,

@@ -24,7 +24,6 @@ def genie3(dataset: Dataset, parameters: Parameters, targets: np.ndarray, seed: 
 
 METHOD = Method(
     name="genie3",
-    title="GENIE3",
     summary="Importance of each regulator in a random forest that predicts the target.",
     citation="Huynh-Thu et al. (2010), PLoS ONE 5:e12776",
     parameters=Parameters,

@@ -70,7 +70,6 @@ def grisli(dataset: Dataset, parameters: Parameters, targets: np.ndarray, seed: 
 
 METHOD = Method(
     name="grisli",
-    title="GRISLI",
     summary="How early and how often the regulator enters lasso paths for the target's velocity.",
     citation="Aubin-Frankowski and Vert (2020), Bioinformatics 36:4774",
     parameters=Parameters,

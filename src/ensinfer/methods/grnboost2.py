@@ -47,7 +47,6 @@ def grnboost2(dataset: Dataset, parameters: Parameters, targets: np.ndarray, see
 
 METHOD = Method(
     name="grnboost2",
-    title="GRNBoost2",
     summary="Importance of each regulator in gradient-boosted trees that stop early.",
     citation="Moerman et al. (2019), Bioinformatics 35:2159",
     parameters=Parameters,

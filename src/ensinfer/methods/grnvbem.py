@@ -65,7 +65,6 @@ def grnvbem(dataset: Dataset, parameters: Parameters, targets: np.ndarray, seed:
 
 METHOD = Method(
     name="grnvbem",
-    title="GRNVBEM",
     summary="-ln(1 - p) for the variational probability p of the edge in a first-order autoregression.",
     citation="Sanchez-Castillo et al. (2018), Bioinformatics 34:964",
     parameters=Parameters,

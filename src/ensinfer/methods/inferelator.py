@@ -104,7 +104,6 @@ def inferelator(dataset: Dataset, parameters: Parameters, targets: np.ndarray, s
 
 METHOD = Method(
     name="inferelator",
-    title="Inferelator (BBSR)",
     summary="Variance explained by each regulator in the best small regression of the target, over bootstraps.",
     citation="Skok Gibbs et al. (2022), Bioinformatics 38:2519",
     parameters=Parameters,

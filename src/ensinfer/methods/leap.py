@@ -42,7 +42,6 @@ def leap(dataset: Dataset, parameters: Parameters, targets: np.ndarray, seed: in
 
 METHOD = Method(
     name="leap",
-    title="LEAP",
     summary="Largest lagged correlation, with lags taken within each series.",
     citation="Specht and Li (2017), Bioinformatics 33:764",
     parameters=Parameters,

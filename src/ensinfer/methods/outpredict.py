@@ -66,7 +66,6 @@ def outpredict(dataset: Dataset, parameters: Parameters, targets: np.ndarray, se
 
 METHOD = Method(
     name="outpredict",
-    title="OutPredict",
     summary="Importance of each regulator in a random forest that predicts the target's next value.",
     citation="Cirrone et al. (2020), Sci Rep 10:6804",
     parameters=Parameters,

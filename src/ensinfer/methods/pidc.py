@@ -95,7 +95,6 @@ def pidc(dataset: Dataset, parameters: Parameters, targets: np.ndarray, seed: in
 
 METHOD = Method(
     name="pidc",
-    title="PIDC",
     summary="Information about the target that is unique to the regulator, in the context of both genes.",
     citation="Chan, Stumpf and Babtie (2017), Cell Syst 5:251",
     parameters=Parameters,

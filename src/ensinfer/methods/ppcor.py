@@ -59,7 +59,6 @@ def ppcor(dataset: Dataset, parameters: Parameters, targets: np.ndarray, seed: i
 
 METHOD = Method(
     name="ppcor",
-    title="PPCOR",
     summary="Partial Spearman correlation given all other genes, shrunk when samples are few.",
     citation="Kim (2015), Commun Stat Appl Methods 22:665",
     parameters=Parameters,

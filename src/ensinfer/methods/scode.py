@@ -73,7 +73,6 @@ def scode(dataset: Dataset, parameters: Parameters, targets: np.ndarray, seed: i
 
 METHOD = Method(
     name="scode",
-    title="SCODE",
     summary="Entry of a low-rank linear ODE fitted to the mean course of expression.",
     citation="Matsumoto et al. (2017), Bioinformatics 33:2314",
     parameters=Parameters,

@@ -55,7 +55,6 @@ def scribe(dataset: Dataset, parameters: Parameters, targets: np.ndarray, seed: 
 
 METHOD = Method(
     name="scribe",
-    title="SCRIBE",
     summary="Information that the regulator's past gives about the target, beyond the target's own past.",
     citation="Qiu et al. (2020), Cell Syst 10:265",
     parameters=Parameters,

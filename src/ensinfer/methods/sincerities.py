@@ -71,7 +71,6 @@ def sincerities(dataset: Dataset, parameters: Parameters, targets: np.ndarray, s
 
 METHOD = Method(
     name="sincerities",
-    title="SINCERITIES",
     summary="Ridge coefficient of a regulator's distributional shift on the target's next one.",
     citation="Papili Gao et al. (2018), Bioinformatics 34:258",
     parameters=Parameters,

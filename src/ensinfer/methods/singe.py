@@ -108,7 +108,6 @@ def singe(dataset: Dataset, parameters: Parameters, targets: np.ndarray, seed: i
 
 METHOD = Method(
     name="singe",
-    title="SINGE",
     summary="Borda count of lasso Granger regressions on kernel-smoothed lags.",
     citation="Deshpande et al. (2022), Cell Rep 38:110333",
     parameters=Parameters,
