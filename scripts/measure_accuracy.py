@@ -31,6 +31,7 @@ from ensinfer.stacking.network import build_network
 PREDICTORS = MODELS | BASELINES
 SHOWN = ("context", "context_no_popularity", "pretrained", "naive_bayes", "average_rank", "best_single", "popularity")
 REAL = ("bsubtilis", "mesc", "mesc_nonspecific", "mesc_chip", "mesc_lofgof", "arabidopsis", "hesc_small", "boolode_gsd")
+PUBLISHED_EFFORT = {"grnvbem": {"max_regulators": 100}, "grisli": {"resamples": 1500}, "dyngenie3": {"n_trees": 1000}}
 Study = tuple[Dataset, Evidence, Gold]
 
 
@@ -178,7 +179,7 @@ def methods() -> None:
             over(ours, name),
             *((over(theirs, name), over(ours, name) / over(theirs, name)) if name in PAPER_METHODS else ("", "")),
         )
-    for name, settings in (("grnvbem", {"max_regulators": 100}), ("grisli", {"resamples": 1500})):
+    for name, settings in PUBLISHED_EFFORT.items():
         runs = [
             precision(run_native(METHODS[name], data, METHODS[name].parameters(**settings)).strength, *rest)
             for data, *rest in ours

@@ -84,6 +84,11 @@ def test_a_users_file_with_a_results_name_is_never_replaced(files, tmp_path):
     assert (tmp_path / "network.tsv").read_text() == "mine"
 
 
+def test_braces_in_a_path_are_refused_by_name(files, tmp_path):
+    files["expression"] = files["expression"].rename(tmp_path / "{day}.csv")
+    assert "reads braces in a path" in run(files, tmp_path / "out", status=2)
+
+
 def test_exports_and_the_saved_model(files, tmp_path):
     run(files, out := tmp_path / "out")
     edges = network(out)

@@ -670,7 +670,7 @@ properties:
             title: Max Points
             type: integer
           n_trees:
-            default: 1000
+            default: 500
             description: Trees for each target.
             minimum: 1
             title: N Trees

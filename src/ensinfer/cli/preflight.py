@@ -31,6 +31,8 @@ def checked_config(given: Mapping[str, Any]) -> Config:
         for name in config.datasets:
             for path in config.input_files(name):
                 require_file(path)
+                if "{" in str(path):
+                    raise InputError(f"{path}: Snakemake reads braces in a path as a wildcard. Rename or link the file")
             check_nothing_is_overwritten(Path(config.results.replace("{dataset}", name)), config.input_files(name))
     return config
 

@@ -12,7 +12,7 @@ from ensinfer.numerics import divide
 
 
 class Parameters(TimeSettings):
-    n_trees: int = Field(1000, ge=1, description="Trees for each target.")
+    n_trees: int = Field(500, ge=1, description="Trees for each target.")
     decay: float | None = Field(None, ge=0, description="Decay rate of every gene. Unset: each gene's, from the data.")
 
 

@@ -63,7 +63,7 @@ def verdict(network: Network, gold: Gold, accuracies: dict[str, Accuracy]) -> li
     if network.model == "context":
         alone = accuracies[NO_POPULARITY]
         sentences.append(
-            f"From expression alone, without asking which genes other regulators bind, it reaches {alone.mean():.1f}. "
+            f"From expression alone, without other regulators' edges or gene order, it reaches {alone.mean():.1f}. "
             + _against(compare(model, alone), "that").replace("It scores", "The full model scores")
         )
     if model.mean() < 1.2:
