@@ -1,6 +1,6 @@
 """Time and memory of every part, through Snakemake, the command line and Python, on simulated data of several shapes.
 
-Usage: python scripts/benchmark.py FOLDER [SECTION ...]. `genome` runs only when named.
+Usage: python scripts/benchmark.py FOLDER [SECTION ...]. `public` and `genome` run only when named.
 """
 
 import contextlib
@@ -19,7 +19,7 @@ import ensinfer
 from ensinfer import parallel
 from ensinfer.cli.forecast import forecast
 from ensinfer.config import Config
-from ensinfer.inputs.loading import load_dataset, load_gold
+from ensinfer.inputs.loading import load_dataset, load_gold, resolve
 from ensinfer.inputs.spec import DatasetSpec
 from ensinfer.layout import EXPORTS
 from ensinfer.methods import METHODS
@@ -190,11 +190,17 @@ def economy(folder: Path) -> None:
     show("context's AUPRC ratio", columns)
 
 
+def public(folder: Path) -> None:
+    files = {source: resolve(DatasetSpec(source=source)).files for source in ("bsubtilis", "mesc")}
+    show("seconds", {source: whole_run(folder / source, own) for source, own in files.items()})
+
+
 def genome(folder: Path) -> None:
     show("seconds", {"genome": whole_run(folder / "genome", files_of(folder / "genome", GENOME))})
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (interfaces, shapes, readers, scaling, economy, genome)}
-    for chosen in sys.argv[2:] or list(sections)[:-1]:
+    quick = (interfaces, shapes, readers, scaling, economy)
+    sections = {section.__name__: section for section in (*quick, public, genome)}
+    for chosen in sys.argv[2:] or list(sections)[: len(quick)]:
         sections[chosen](Path(sys.argv[1]).absolute())

@@ -68,3 +68,12 @@ def test_a_later_process_loads_the_compiled_kernel(tmp_path, study):
     )
     call("probe", cwd=tmp_path)
     assert call("probe", cwd=tmp_path).strip() == "1"
+
+
+def test_a_full_tree_stops_at_rows_that_agree_in_every_predictor():
+    generator = np.random.default_rng(0)
+    twins = generator.integers(20, size=60)
+    codes, response = generator.integers(3, size=(9, 20), dtype=np.uint8).take(twins, axis=1), generator.normal(size=60)
+    work = Workspace.for_codes(codes, twins=twins)
+    one_tree(codes, response, np.ones(60, np.int32), 60, 0, np.arange(9, dtype=np.uint32), 60, work)
+    np.testing.assert_allclose(work.fit, [response[twins == twin].mean() for twin in twins], atol=1e-5)

@@ -14,6 +14,7 @@ from ensinfer.methods import METHODS
 
 START = 0.8  # seconds for a job to load its libraries
 SNAKEMAKE_MEGABYTES = 200
+SLACK = 1.5  # the formulas fit one job on a fast, idle machine, and a run cannot keep every core busy
 
 
 class Cost(NamedTuple):
@@ -81,7 +82,8 @@ def forecast(config: Config, dataset: Dataset, gold: Gold, cores: int) -> Foreca
     largest = max(cost.megabytes for cost in parts.values())
     # Small jobs run side by side; large ones take all the cores.
     megabytes = SNAKEMAKE_MEGABYTES + max(largest, min(cores, len(parts)) * min(largest, 500))
-    return Forecast(parts, foreign, left_out, 4 + sum(cost.seconds for cost in parts.values()) / cores, megabytes)
+    seconds = 4 + SLACK * sum(cost.seconds for cost in parts.values()) / cores
+    return Forecast(parts, foreign, left_out, seconds, megabytes)
 
 
 def refuse_if_too_large(expected: Forecast) -> None:

@@ -46,9 +46,12 @@ class Workspace(NamedTuple):
     narrow: np.ndarray
     stack: np.ndarray
     odds: np.ndarray  # of drawing each predictor; empty if all are equal
+    twins: np.ndarray  # rows with one number here are known to agree in every predictor
 
     @classmethod
-    def for_codes(cls, codes: np.ndarray, odds: np.ndarray | None = None) -> "Workspace":
+    def for_codes(
+        cls, codes: np.ndarray, odds: np.ndarray | None = None, twins: np.ndarray | None = None
+    ) -> "Workspace":
         predictors, rows = codes.shape
         padded = np.zeros(LEVELS * LANES + 8, np.int64)
         aligned = -padded.ctypes.data % 64 // 8
@@ -64,6 +67,7 @@ class Workspace(NamedTuple):
             narrow=np.empty(FEW_ROWS, np.int32),
             stack=np.empty((rows + 1, 6), np.int64),
             odds=np.empty(0) if odds is None else odds,
+            twins=np.arange(rows) if twins is None else twins,
         )
 
 
@@ -86,6 +90,14 @@ def _quantise(response: np.ndarray, weights: np.ndarray, rows: np.ndarray, packe
 def _is_pure(rows: np.ndarray, packed: np.ndarray, total: int) -> bool:
     for row in rows:
         if response_of(packed[row]) * weight_of(total) != response_of(total) * weight_of(packed[row]):
+            return False
+    return True
+
+
+@inner
+def _are_twins(rows: np.ndarray, work: Workspace) -> bool:
+    for row in rows:  # noqa: SIM110 (Numba has no generators here)
+        if work.twins[row] != work.twins[rows[0]]:
             return False
     return True
 
@@ -116,7 +128,8 @@ def _choose_cut(
             return np.int64(predictor), np.int64(min(first, second)), state
     best, chosen, chosen_level = np.float32(0), -1, 0
     start = 0
-    while start < len(pool) and (start < draws or chosen < 0):  # if no draw can cut, draw on until one can
+    # If no draw can cut, draw on until one can.
+    while start < len(pool) and (start < draws or (chosen < 0 and not _are_twins(rows, work))):
         stop = min(start + LANES, draws) if start < draws else start + 1
         state = _draw(pool, start, stop, work, state)
         drawn = pool[start:stop]

@@ -14,6 +14,7 @@ class Forests:
 
         self.dataset, self.seed, self.own_past = dataset, seed, own_past
         self.codes = rank_codes(predictors)
+        self.twins = np.unique(self.codes, axis=1, return_inverse=True)[1].ravel()  # branches share their trunk
 
     def grow(
         self,
@@ -31,7 +32,7 @@ class Forests:
         pool = other_regulators(self.dataset, -1 if self.own_past else target)
         if odds is not None:
             pool = pool[odds[pool] > 0]
-        work, state = Workspace.for_codes(self.codes, odds), seed_for(self.seed, self.dataset.genes[target])
+        work, state = Workspace.for_codes(self.codes, odds, self.twins), seed_for(self.seed, self.dataset.genes[target])
         response = np.ascontiguousarray(response)
         gains, predictions = grow_forest(self.codes, response, pool, n_trees, equal_trees, out_of_bag, work, state)
         return divide(gains, gains.sum()), predictions
