@@ -31,11 +31,12 @@ def leap(dataset: Dataset, parameters: Parameters, targets: np.ndarray, seed: in
     leading = window(dataset.regulators, 0)
 
     def strongest(block: np.ndarray) -> np.ndarray:
-        best = np.zeros((len(leading), len(block)))
+        highest, lowest = np.zeros((2, len(leading), len(block)))
         for lag in range(longest + 1):
             lagged = leading @ window(block, lag).T
-            np.copyto(best, lagged, where=np.abs(lagged) > np.abs(best))
-        return best
+            np.maximum(highest, lagged, out=highest)
+            np.minimum(lowest, lagged, out=lowest)
+        return np.where(highest >= -lowest, highest, lowest)
 
     return by_block(strongest, targets)
 
