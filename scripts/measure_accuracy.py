@@ -92,10 +92,11 @@ def dream() -> None:
 
 
 def real() -> None:
-    header("AUPRC ratio", *SHOWN)
+    header("AUPRC ratio", *SHOWN, "context over the better baseline")
     for source in REAL:
         _, evidence, gold = study(source)
-        row(source, *(mean(name, evidence, gold) for name in SHOWN))
+        ratios = {name: mean(name, evidence, gold) for name in SHOWN}
+        row(source, *ratios.values(), ratios["context"] / max(ratios[name] for name in BASELINES))
         if source == "bsubtilis" and evidence.profiles:
             unplaced = replace(evidence, profiles=evidence.profiles._replace(loci=np.empty(0, int)))
             row("bsubtilis, without gene order", mean("context", unplaced, gold))

@@ -18,15 +18,16 @@ from ensinfer.kernels.directed_information import conditional_information, in_la
 from ensinfer.kernels.lasso import area_rewards, path_ages
 from ensinfer.kernels.subsets import explained_shares
 from ensinfer.methods import METHODS
-from ensinfer.methods.bayes_lag import window_length
 from ensinfer.methods.grisli import kernel_velocities
-from ensinfer.methods.inferelator import activities
+from ensinfer.methods.inferelator import activities, half_life
 from ensinfer.methods.outpredict import prior_odds
 from ensinfer.methods.scode import courses
 from ensinfer.methods.sincerities import kolmogorov_smirnov
 from ensinfer.methods.singe import granger_weights, smooth
-from ensinfer.methods.trajectories import Transitions, trajectories
+from ensinfer.methods.trajectories import Transitions, trajectories, window_length
 from ensinfer.ranking import Ranking
+from ensinfer.simulate.design import Design
+from ensinfer.simulate.studies import simulated_study
 
 
 @pytest.fixture
@@ -210,3 +211,18 @@ def test_bayes_lag_widens_its_window_on_fine_time_steps():
     fine, coarse = (simulated(genes=40, interval=step, time_points=1000 // step + 1)[0] for step in (10, 50))
     assert 3 <= window_length(trajectories(fine, 100)) <= 7
     assert window_length(trajectories(coarse, 100)) == 1
+
+
+def test_inferelators_tau_is_the_half_life_in_the_datas_own_unit():
+    before = np.random.default_rng(0).random((5, 30))
+    assert half_life(before, 3 + before * 2 ** (-7 / 20), np.full(30, 7.0)) == pytest.approx(20)
+
+
+def test_scribe_gains_from_windows_where_times_are_close():
+    dataset, gold = simulated_study(Design(genes=40, regulators=15, series=6, interval=20, time_points=51, seed=1))
+    others = dataset.regulators[:, None] != np.arange(len(dataset.genes))
+    plain, windowed = (
+        Ranking.of(scores_of("scribe", dataset, window=window)[others], gold.edges[others]).average_precision
+        for window in (1, None)
+    )
+    assert windowed > 1.1 * plain

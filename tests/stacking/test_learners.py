@@ -76,6 +76,23 @@ def test_calibration_recovers_the_true_probability():
     np.testing.assert_allclose(calibration(np.arange(-6, 3)), 1 / (1 + np.exp(-np.arange(-6, 3))), atol=0.05)
 
 
+def test_calibration_on_a_hundred_edges_does_not_flatten_the_top():
+    gaps = []
+    for draws in map(np.random.default_rng, range(30)):
+        scores = draws.normal(-5.5, 1, 6000) + (draws.random(6000) < 0.04) * draws.exponential(6, 6000)
+        truth = 1 / (1 + np.exp(-scores))
+        found = Calibration.fit(scores, draws.random(6000) < truth)(scores)
+        gaps.extend((truth - found)[(found > 0.6) & (found < 0.9)])
+    assert abs(np.mean(gaps)) < 0.04
+
+
+@pytest.mark.parametrize("levels", [1, 2])
+def test_calibration_of_tied_scores_is_their_share_of_edges(levels):
+    scores, labels = np.arange(2000) % levels, np.arange(2000) % 10 == 1
+    shares = [labels[scores == level].mean() for level in range(levels)]
+    np.testing.assert_allclose(Calibration.fit(scores, labels)(np.arange(levels)), shares, atol=0.01)
+
+
 def test_cutoffs_count_held_out_pairs_above_the_networks_score():
     first, second = cutoffs(np.arange(30.0), np.arange(40.0), np.arange(40) >= 25)
     assert first == (10, 20, 20, 0.75, 1)

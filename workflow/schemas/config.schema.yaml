@@ -424,10 +424,18 @@ properties:
             minimum: 4
             title: Max Points
             type: integer
+          window:
+            anyOf:
+            - minimum: 1
+              type: integer
+            - type: 'null'
+            default: null
+            description: 'Time points averaged into one step. Unset: from the data''s pace.'
+            title: Window
           delays:
             default:
             - 1
-            description: Delays in time steps; a pair keeps its best.
+            description: Delays in windows; a pair keeps its best.
             items:
               minimum: 1
               type: integer
@@ -601,7 +609,7 @@ properties:
               type: number
             - type: 'null'
             default: null
-            description: 'Time constant of mRNA. Unset: the median time step.'
+            description: 'Time constant of mRNA. Unset: the half-life of the median gene''s autocorrelation.'
             title: Tau
           max_predictors:
             default: 10
@@ -694,6 +702,14 @@ properties:
             minimum: 4
             title: Max Points
             type: integer
+          window:
+            anyOf:
+            - minimum: 1
+              type: integer
+            - type: 'null'
+            default: null
+            description: 'Time points averaged into one step. Unset: from the data''s pace.'
+            title: Window
           in_degree:
             default: 2.5
             description: Regulators that a gene is expected to have.
@@ -719,14 +735,6 @@ properties:
             minimum: 1
             title: Sweeps
             type: integer
-          window:
-            anyOf:
-            - minimum: 1
-              type: integer
-            - type: 'null'
-            default: null
-            description: 'Time points averaged into one step. Unset: from the data''s pace.'
-            title: Window
           perturbations:
             default: true
             description: Allow for an outside push on a gene in each series.

@@ -6,10 +6,8 @@ from pydantic import Field
 from ensinfer.inputs.dataset import Dataset
 from ensinfer.methods.base import Method
 from ensinfer.methods.sparse_bayes import Regression, SamplerSettings, inclusion_evidence, response_curves, stabilised
-from ensinfer.methods.trajectories import TimeSettings, Trajectory, Transitions, trajectories
+from ensinfer.methods.trajectories import Trajectory, Transitions, WindowSettings, trajectories, window_length
 
-# A window lasts until the genes have moved by this share of their variance, measurement noise aside.
-CHANGE_IN_A_WINDOW = 0.11
 # Protein trails its mRNA, so a regulator acts through a blend of the window before last, the last and the present one.
 PROTEIN_BLEND = (0.25, 0.6, 0.15)
 # Something outside the network may push a gene from the start of a series until this share of it has passed.
@@ -19,22 +17,8 @@ MOST_PERTURBED_SERIES = 250
 WORTH_OF_A_WINDOW = 2 / 3
 
 
-class Parameters(SamplerSettings, TimeSettings):
-    window: int | None = Field(
-        None, ge=1, description="Time points averaged into one step. Unset: from the data's pace."
-    )
+class Parameters(SamplerSettings, WindowSettings):
     perturbations: bool = Field(True, description="Allow for an outside push on a gene in each series.")
-
-
-def window_length(series: list[Trajectory]) -> int:
-    """From the variogram's slope, which measurement noise does not touch."""
-    long = [one.values for one in series if len(one.times) > 2]
-    longest = int(np.median([len(one.times) for one in series])) // 8
-    if longest <= 1:
-        return 1
-    one, two = (np.mean(np.hstack([values[:, lag:] - values[:, :-lag] for values in long]) ** 2) / 2 for lag in (1, 2))
-    signal = np.hstack(long).var(axis=1).mean() - (2 * one - two)
-    return int(np.clip(round(CHANGE_IN_A_WINDOW * signal / (two - one)), 1, longest)) if two > one else longest
 
 
 def windows(values: np.ndarray, length: int) -> np.ndarray:

@@ -15,8 +15,17 @@ MOST_ROWS = 65_535  # counts are 16-bit
 
 class Parameters(TimeSettings):
     bootstraps: int = Field(20, ge=1, description="Resamples whose ranks are added up.")
-    tau: float | None = Field(None, gt=0, description="Time constant of mRNA. Unset: the median time step.")
+    tau: float | None = Field(
+        None, gt=0, description="Time constant of mRNA. Unset: the half-life of the median gene's autocorrelation."
+    )
     max_predictors: int = Field(10, ge=1, le=16, description="Candidates a target, of which every subset is tried.")
+
+
+def half_life(before: np.ndarray, after: np.ndarray, steps: np.ndarray) -> float:
+    """The time in which the median gene forgets half of a deviation, in whatever unit the data have."""
+    centred = before - before.mean(axis=1, keepdims=True)
+    kept = divide((centred * after).sum(axis=1), (centred**2).sum(axis=1))[np.ptp(before, axis=1) > 0]
+    return float(np.median(steps) / -np.log2(np.clip(np.median(kept), 0.05, 0.95) if len(kept) else 0.5))
 
 
 def design_and_response(dataset: Dataset, parameters: Parameters) -> tuple[np.ndarray, np.ndarray]:
@@ -25,7 +34,7 @@ def design_and_response(dataset: Dataset, parameters: Parameters) -> tuple[np.nd
     if not dataset.series:
         return steady, steady
     before, after, steps = Transitions.of(trajectories(dataset, parameters.max_points))
-    response = before + (parameters.tau or np.median(steps)) / steps * (after - before)
+    response = before + (parameters.tau or half_life(before, after, steps)) / steps * (after - before)
     return np.hstack([before, steady]), np.hstack([response, steady])
 
 

@@ -10,10 +10,18 @@ from ensinfer.inputs.dataset import Dataset, Series
 from ensinfer.settings import Settings
 
 FEWEST_TRANSITIONS = 5
+# A window lasts until the genes have moved by this share of their variance, measurement noise aside.
+CHANGE_IN_A_WINDOW = 0.11
 
 
 class TimeSettings(Settings):
     max_points: int = Field(100, ge=4, description="Single cells are pooled into at most this many bins a branch.")
+
+
+class WindowSettings(TimeSettings):
+    window: int | None = Field(
+        None, ge=1, description="Time points averaged into one step. Unset: from the data's pace."
+    )
 
 
 class Trajectory(NamedTuple):
@@ -33,6 +41,17 @@ def trajectories(dataset: Dataset, max_points: int) -> list[Trajectory]:
         values = np.add.reduceat(dataset.expression[:, series.samples], starts, axis=1) / sizes
         result.append(Trajectory(np.add.reduceat(series.times, starts) / sizes, values, sizes))
     return result
+
+
+def window_length(series: list[Trajectory]) -> int:
+    """From the variogram's slope, which measurement noise does not touch."""
+    long = [one.values for one in series if len(one.times) > 2]
+    longest = int(np.median([len(one.times) for one in series])) // 8
+    if longest <= 1:
+        return 1
+    one, two = (np.mean(np.hstack([values[:, lag:] - values[:, :-lag] for values in long]) ** 2) / 2 for lag in (1, 2))
+    signal = np.hstack(long).var(axis=1).mean() - (2 * one - two)
+    return int(np.clip(round(CHANGE_IN_A_WINDOW * signal / (two - one)), 1, longest)) if two > one else longest
 
 
 class Transitions(NamedTuple):

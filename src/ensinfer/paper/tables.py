@@ -27,7 +27,7 @@ RECORDED_SETTINGS: dict[str, dict[str, Any]] = {
     "grisli": {"resamples": 1500},
     "grnvbem": {"centre": False, "max_regulators": 100, "tolerance": 0},
     "scode": {"dimensions": 2, "restarts": 5},
-    "scribe": {"delays": [1, 2, 5, 8, 10], "standardise": False},
+    "scribe": {"delays": [1, 2, 5, 8, 10], "standardise": False, "window": 1},
     "sincerities": {"bins": 6},
 }
 

@@ -4,32 +4,40 @@ from typing import NamedTuple
 
 import numpy as np
 
-SMALLEST_BIN = 30
-BIN_GROWTH = 1.4
+from ensinfer.numerics import sigmoid
+from ensinfer.stacking.mixed_logistic import Belief, fit_mixed_logistic
+
+# The curve bends at the 20th best score, the 80th, the 320th and so on, and is flat above the first.
+FIRST_KNOT, KNOT_GROWTH = 20, 4
+RISE = Belief(0, 3, lowest=0)  # of the log-odds from one knot to the next
+BINS = 500  # the fit sees counts in these, which narrow to single pairs at the top
 
 
 class Calibration(NamedTuple):
     scores: np.ndarray  # ascending
-    probabilities: np.ndarray
+    log_odds: np.ndarray
 
     @classmethod
     def fit(cls, scores: np.ndarray, labels: np.ndarray) -> "Calibration":
-        """Isotonic regression on bins that narrow towards the top, where plain isotonic would trust single pairs."""
-        from scipy.optimize import isotonic_regression
-
+        """A monotone logistic spline. Isotonic regression would trust single pairs, or on bins flatten the top."""
         ordered, edge_scores = np.sort(scores), np.sort(scores[labels])
-        from_top = np.cumsum(SMALLEST_BIN * BIN_GROWTH ** np.arange(60)).astype(np.int64)
-        floors = np.unique([ordered[0], *ordered[-from_top[from_top < len(ordered) - SMALLEST_BIN]]])
+        from_top = FIRST_KNOT * KNOT_GROWTH ** np.arange(15)
+        knots = np.unique([ordered[0], *ordered[-from_top[from_top < len(ordered)]]]).astype(np.float64)
+        if len(knots) == 1:
+            return cls(knots, np.log([(labels.sum() + 0.5) / ((~labels).sum() + 0.5)]))
+        floors = np.unique([ordered[0], *ordered[-np.geomspace(1, len(ordered), BINS).astype(np.int64)]])
         starts = np.searchsorted(ordered, floors)
         sizes = np.diff(starts, append=len(ordered))
         hits = np.diff(np.searchsorted(edge_scores, floors), append=len(edge_scores))
-        fitted = isotonic_regression((hits + labels.mean()) / (sizes + 1), weights=sizes)
-        first = fitted.blocks[:-1]
-        centres = np.add.reduceat(ordered[starts + sizes // 2] * sizes, first) / fitted.weights
-        return cls(centres, fitted.x[first])
+        ramps = ((ordered[starts + sizes // 2, None] - knots[:-1]) / np.diff(knots)).clip(0, 1).astype(np.float32)
+        is_edge, counts = np.repeat([True, False], len(sizes)), np.concatenate([hits, sizes - hits]).astype(np.float64)
+        *rises, lowest = fit_mixed_logistic(
+            np.vstack([ramps, ramps]), is_edge, counts, np.zeros(len(counts), int), [RISE] * (len(knots) - 1)
+        )
+        return cls(knots, np.cumsum([lowest, *rises]))
 
     def __call__(self, scores: np.ndarray) -> np.ndarray:
-        return np.interp(scores, self.scores, self.probabilities)
+        return sigmoid(np.interp(scores, self.scores, self.log_odds))
 
 
 class Cutoff(NamedTuple):
