@@ -16,7 +16,7 @@ ENVIRONMENT = ROOT / ".venv"
 TOOLS = ENVIRONMENT / "bin"
 COMMANDS = {
     "demo": ["snakemake", "--cores", "all"],
-    "test": ["pytest", "--numprocesses", "auto"],
+    "test": ["pytest", "--numprocesses", "auto", "--dist", "worksteal"],
     "install": [],
 }
 
