@@ -14,6 +14,7 @@ from typing import Any
 
 import pandas as pd
 import psutil
+from matplotlib.figure import Figure
 
 import ensinfer
 from ensinfer import parallel
@@ -163,15 +164,28 @@ def readers(folder: Path) -> None:
     )
 
 
+def draw_curves(runs: dict[tuple[int, int], dict[str, float]], path: Path) -> None:
+    table, figure = pd.DataFrame(runs).T.rename_axis(["genes", "cells"]), Figure((7, 2.6), layout="constrained")
+    genes, cells = table.index[0]
+    curves = {"genes": table.xs(cells, level="cells"), "cells": table.xs(genes, level="genes")}
+    for axes, column in zip(figure.subplots(1, 2), ("whole run, s", "peak, GB"), strict=True):
+        for grown, curve in curves.items():
+            axes.plot(curve.index / curve.index[0], curve[column], "o-", label=f"more {grown}")
+        axes.set(
+            xlabel=f"Multiple of {genes} genes x {cells:,} cells", ylabel=column, ylim=(0, 1.1 * table[column].max())
+        )
+    figure.axes[0].legend()
+    figure.savefig(path, dpi=120)
+
+
 def scaling(folder: Path) -> None:
     """Tenfold genes, then tenfold cells, under the economy settings that large data get."""
-    sizes, columns = [(300, 2000), (1000, 2000), (3000, 2000), (300, 6000), (300, 20_000)], {}
-    for genes, cells in sizes:
+    runs = {}
+    for genes, cells in ((300, 2000), (1000, 2000), (3000, 2000), (300, 6000), (300, 20_000)):
         files = files_of(folder / "scaling", {"genes": genes, "regulators": 50, "cells": cells, "depth": 1})
-        columns[f"{genes} genes, {cells} cells"] = dict(
-            list(whole_run(folder / "scaling", files, "economy").items())[:4]
-        )
-    show("50 TFs", columns)
+        runs[genes, cells] = dict(list(whole_run(folder / "scaling", files, "economy").items())[:4])
+    show("50 TFs", {f"{genes} genes, {cells} cells": run for (genes, cells), run in runs.items()})
+    draw_curves(runs, folder / "scaling.png")
 
 
 def economy(folder: Path) -> None:

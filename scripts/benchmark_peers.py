@@ -70,7 +70,7 @@ def compare_trees(name: str, dataset: Dataset, pythons: argparse.Namespace, publ
         if pythons.arboreto:
             compare("grnboost2", pythons.arboreto, "arboreto", dataset, 25, 280, early_stop_window=0)
         for method in ("genie3", "grnboost2"):
-            targets = np.arange(40 if method == "genie3" else 100)
+            targets = np.arange(min(40 if method == "genie3" else 500, len(dataset.genes)))
             show(
                 name,
                 f"{method}, 2 threads",

@@ -69,6 +69,6 @@ METHOD = Method(
     needs_time=True,
     signed=True,
     shardable=False,
-    economy={"rounds": 3, "sweeps": 10},
+    economy={"rounds": 6, "sweeps": 10},
     libraries=("numba",),
 )
