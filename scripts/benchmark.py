@@ -26,6 +26,7 @@ from ensinfer.layout import EXPORTS
 from ensinfer.methods import METHODS
 from ensinfer.reporting.edges import NetworkTable
 from ensinfer.reporting.exports import export
+from ensinfer.reporting.style import save_figure, styled
 from ensinfer.simulate.design import Design
 from ensinfer.simulate.experiments import simulate
 from ensinfer.simulate.files import write_simulation
@@ -164,8 +165,8 @@ def readers(folder: Path) -> None:
     )
 
 
-def draw_curves(runs: dict[tuple[int, int], dict[str, float]], path: Path) -> None:
-    table, figure = pd.DataFrame(runs).T.rename_axis(["genes", "cells"]), Figure((7, 2.6), layout="constrained")
+def draw_curves(runs: dict[tuple[int, int], dict[str, float]]) -> Figure:
+    table, figure = pd.DataFrame(runs).T.rename_axis(["genes", "cells"]), Figure((7, 2.6))
     genes, cells = table.index[0]
     curves = {"genes": table.xs(cells, level="cells"), "cells": table.xs(genes, level="genes")}
     for axes, column in zip(figure.subplots(1, 2), ("whole run, s", "peak, GB"), strict=True):
@@ -175,7 +176,7 @@ def draw_curves(runs: dict[tuple[int, int], dict[str, float]], path: Path) -> No
             xlabel=f"Multiple of {genes} genes x {cells:,} cells", ylabel=column, ylim=(0, 1.1 * table[column].max())
         )
     figure.axes[0].legend()
-    figure.savefig(path, dpi=120)
+    return figure
 
 
 def scaling(folder: Path) -> None:
@@ -185,7 +186,8 @@ def scaling(folder: Path) -> None:
         files = files_of(folder / "scaling", {"genes": genes, "regulators": 50, "cells": cells, "depth": 1})
         runs[genes, cells] = dict(list(whole_run(folder / "scaling", files, "economy").items())[:4])
     show("50 TFs", {f"{genes} genes, {cells} cells": run for (genes, cells), run in runs.items()})
-    draw_curves(runs, folder / "scaling.png")
+    with styled():
+        save_figure(draw_curves(runs), folder / "scaling")
 
 
 def economy(folder: Path) -> None:

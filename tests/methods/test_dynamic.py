@@ -26,8 +26,6 @@ from ensinfer.methods.sincerities import kolmogorov_smirnov
 from ensinfer.methods.singe import granger_weights, smooth
 from ensinfer.methods.trajectories import Transitions, trajectories, window_length
 from ensinfer.ranking import Ranking
-from ensinfer.simulate.design import Design
-from ensinfer.simulate.studies import simulated_study
 
 
 @pytest.fixture
@@ -219,7 +217,7 @@ def test_inferelators_tau_is_the_half_life_in_the_datas_own_unit():
 
 
 def test_scribe_gains_from_windows_where_times_are_close():
-    dataset, gold = simulated_study(Design(genes=40, regulators=15, series=6, interval=20, time_points=51, seed=1))
+    dataset, gold = simulated(genes=40, regulators=15, series=6, interval=20, time_points=51, seed=1)
     others = dataset.regulators[:, None] != np.arange(len(dataset.genes))
     plain, windowed = (
         Ranking.of(scores_of("scribe", dataset, window=window)[others], gold.edges[others]).average_precision
