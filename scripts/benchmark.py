@@ -18,12 +18,12 @@ from matplotlib.figure import Figure
 
 import ensinfer
 from ensinfer import parallel
-from ensinfer.cli.forecast import forecast
 from ensinfer.config import Config
 from ensinfer.inputs.loading import load_dataset, load_gold, resolve
 from ensinfer.inputs.spec import DatasetSpec
+from ensinfer.jobs.costs import forecast
 from ensinfer.layout import EXPORTS
-from ensinfer.methods import METHODS
+from ensinfer.regulons.answers import Answers
 from ensinfer.reporting.edges import NetworkTable
 from ensinfer.reporting.exports import export
 from ensinfer.reporting.style import save_figure, styled
@@ -82,19 +82,21 @@ def options(files: dict[str, Path]) -> list[object]:
 
 
 def whole_run(folder: Path, files: dict[str, Path], effort: str = "auto") -> dict[str, float]:
-    """Each job's seconds, the totals, and what `ensinfer check` foresaw."""
+    """Each job's seconds, the totals, and what `ensinfer check` predicted."""
     shutil.rmtree(out := folder / effort, ignore_errors=True)
     seconds, gigabytes = measure("ensinfer", "run", *options(files), "--effort", effort, "--out", out)
     spec = DatasetSpec(**files, effort=effort)
     dataset = load_dataset(spec)
-    expected = forecast(Config(datasets={"data": spec}), dataset, load_gold(spec, dataset), parallel.available_cores())
+    expected = forecast(
+        Config(datasets={"data": spec.model_dump()}), dataset, load_gold(spec, dataset), parallel.available_cores()
+    )
     jobs = {path.stem: pd.read_csv(path, sep="\t").s[0] for path in sorted(out.glob("benchmarks/*.tsv"))}
     accuracy = pd.read_csv(out / "metrics.tsv", sep="\t").query("predictor == 'context'").auprc_ratio.mean()
     totals = {
         "whole run, s": seconds,
-        "foreseen, s": expected.seconds,
+        "predicted, s": expected.seconds,
         "peak, GB": gigabytes,
-        "foreseen, GB": expected.megabytes / 1000,
+        "predicted, GB": expected.megabytes / 1000,
     }
     return totals | {"context's AUPRC ratio": accuracy, "report, MB": (out / "report.html").stat().st_size / 1e6} | jobs
 
@@ -118,9 +120,7 @@ def shapes(folder: Path) -> None:
             "ensinfer", "infer", "grnboost2", *options(inputs), "--out", folder / "x.tsv"
         )[0]
         column["grnboost2, Python"] = timed(lambda inputs=inputs: ensinfer.infer("grnboost2", **inputs))
-        table = NetworkTable.load(
-            *(folder / name / "auto/work" / f"{part}.npz" for part in ("dataset", "gold", "network"))
-        )
+        table = NetworkTable(Answers.of_folder(folder / name / "auto"))
         for form, file in EXPORTS.items():
             column[f"export {form}"] = timed(
                 lambda form=form, file=file, table=table: export(form, folder / file, table)
@@ -139,10 +139,6 @@ def interfaces(folder: Path) -> None:
     }
     seconds["ensinfer --help"] = measure("ensinfer", "--help")[0]
     seconds["ensinfer.run on `small`, context only"] = timed(lambda: ensinfer.run(**files))
-    inputs = options({role: path for role, path in files.items() if role != "gold"})
-    seconds["ensinfer infer on `small`, every method in turn"] = sum(
-        measure("ensinfer", "infer", name, *inputs, "--out", folder / "x.tsv")[0] for name in METHODS
-    )
     show("interface", {"seconds": seconds})
 
 

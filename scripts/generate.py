@@ -11,10 +11,10 @@ import yaml
 
 from ensinfer.config import Config, schema
 from ensinfer.engines.settings import CustomMethod, EngineSettings
-from ensinfer.inputs.spec import DatasetSpec
+from ensinfer.inputs.study_spec import StudySpec
 from ensinfer.methods import METHODS, Method
+from ensinfer.models import MODELS
 from ensinfer.settings import Settings
-from ensinfer.stacking.models import MODELS
 
 ROOT = Path(__file__).parents[1]
 BANNER = "# Written by scripts/generate.py.\n"
@@ -22,6 +22,7 @@ BANNER = "# Written by scripts/generate.py.\n"
 EVERY_JOB = ("python", "numpy", "pydantic", "threadpoolctl", "typer")
 CONDA_PINS = {
     "anndata": "0.13.4",
+    "biopython": "1.88",
     "jinja2": "3.1.6",
     "matplotlib-base": "3.11.2",
     "numba": "0.68.0",
@@ -40,8 +41,12 @@ CONDA_PINS = {
 }
 
 
-def environment(libraries: Iterable[str]) -> str:
-    pinned = [f"{name}={CONDA_PINS[name]}" for name in dict.fromkeys([*EVERY_JOB, *libraries])]
+PIP_PINS = ["pyfaidx==0.9.5", "pyjaspar==4.0.0"]  # not on conda-forge
+
+
+def environment(libraries: Iterable[str], pip: Iterable[str] = ()) -> str:
+    pinned: list[object] = [f"{name}={CONDA_PINS[name]}" for name in dict.fromkeys([*EVERY_JOB, *libraries])]
+    pinned += ["pip", {"pip": list(pip)}] if pip else []
     return BANNER + yaml.safe_dump({"channels": ["conda-forge"], "dependencies": pinned})
 
 
@@ -82,7 +87,7 @@ def tables() -> dict[str, str]:
     parameters = [[f"`{name}`", *row] for name, method in METHODS.items() for row in settings_rows(method.parameters)]
     return {
         "settings": table(("key", "default", "meaning"), settings_rows(Config)),
-        "dataset": table(("key", "default", "meaning"), settings_rows(DatasetSpec)),
+        "dataset": table(("key", "default", "meaning"), settings_rows(StudySpec)),
         "engine": table(("key", "default", "meaning"), settings_rows(EngineSettings)),
         "custom": table(("key", "default", "meaning"), settings_rows(CustomMethod)),
         "methods": table(("method", "score", "traits", "citation"), map(method_row, METHODS.values())),
@@ -95,7 +100,7 @@ def generated() -> dict[Path, str]:
     files = {ROOT / "envs" / f"{name}.yaml": environment(method.libraries) for name, method in METHODS.items()}
     # Jobs that only start a container or a command use Snakemake's own Python, but Snakemake wants an environment.
     files[ROOT / "envs" / "engine.yaml"] = environment(())
-    files[ROOT / "envs" / "workflow.yaml"] = environment(CONDA_PINS)
+    files[ROOT / "envs" / "workflow.yaml"] = environment(CONDA_PINS, PIP_PINS)
     files[ROOT / "workflow/schemas/config.schema.yaml"] = BANNER + yaml.safe_dump(
         schema(), sort_keys=False, allow_unicode=True, width=110
     )

@@ -15,7 +15,7 @@ ROOT = Path(__file__).resolve().parents[1]
 ENVIRONMENT = ROOT / ".venv"
 TOOLS = ENVIRONMENT / "bin"
 COMMANDS = {
-    "demo": ["snakemake", "--cores", "all"],
+    "demo": ["ensinfer", "run", "--source", "demo", "--gold-complete", "--out", "results/demo", "--"],
     "test": ["pytest", "--numprocesses", "auto", "--dist", "worksteal"],
     "install": [],
 }
@@ -38,8 +38,6 @@ def main() -> None:
     run("uv", "sync", "--frozen", "--inexact", "--compile-bytecode", "--python", str(TOOLS / "python"))
     if command := COMMANDS[sys.argv[1]]:
         run(*command, *sys.argv[2:])
-    if sys.argv[1] == "demo":
-        print(f"Report: {ROOT / 'results/demo/report.html'}")
 
 
 if __name__ == "__main__":

@@ -12,11 +12,11 @@ from scipy.stats import spearmanr
 from ensinfer.engines.native import run_native
 from ensinfer.inputs.dataset import Dataset, Series
 from ensinfer.methods import METHODS
+from ensinfer.pipeline.collect import collect_evidence
 from ensinfer.simulate.design import Design
 from ensinfer.simulate.experiments import simulate
 from ensinfer.simulate.files import write_simulation
 from ensinfer.simulate.studies import simulated_study
-from ensinfer.stacking.evidence import Evidence
 
 D4, D3 = "dream/dream_50dt/dream4/1", "dream/dream_100dt/dream3/1"
 OFF_DIAGONAL = ~np.eye(100, dtype=bool)
@@ -86,7 +86,7 @@ def simulated(**design):
 
 
 def collect(dataset, methods):
-    return Evidence.collect(
+    return collect_evidence(
         dataset, (run_native(METHODS[name], dataset, METHODS[name].parameters()) for name in methods)
     )
 

@@ -43,7 +43,7 @@ def test_python_and_the_workflow_agree(files, tmp_path):
         tmp_path,
     )
     result = ensinfer.run(**files, methods=["bayes_lag", "leap"], splits=3)
-    for name in ("network", "metrics", "significance", "cutoffs"):
+    for name in ("network", "metrics", "metrics_new_targets", "significance", "cutoffs"):
         pd.testing.assert_frame_equal(
             getattr(result, name), pd.read_csv(tmp_path / f"{name}.tsv", sep="\t"), check_dtype=False
         )
@@ -61,10 +61,34 @@ def test_infer_takes_a_series_of_pseudotimes(files):
     ("expression", "message"),
     [
         (np.eye(5), "expected a DataFrame"),
-        (pd.DataFrame({"gene": ["a"], "s": [1]}), "'gene' are not numeric"),
-        (pd.DataFrame(np.full((5, 5), np.nan)), "missing or infinite"),
+        (pd.DataFrame({"s": ["1", "2", "3", "4", "high"]}), "'s' are not numeric"),
+        (pd.DataFrame(np.full((5, 5), np.nan)).rename_axis("gene"), "25 of 25 values are missing"),
     ],
 )
 def test_faults_are_input_errors(expression, message):
     with pytest.raises(ensinfer.InputError, match=message):
         ensinfer.infer("correlation", expression)
+
+
+def test_own_methods_priors_and_saved_models_work_as_in_the_workflow(files, tmp_path):
+    def covariance(dataset, parameters, targets, seed):
+        return np.cov(dataset.expression)[dataset.regulators][:, targets]
+
+    def broken(dataset, parameters, targets, seed):
+        return np.zeros(3)
+
+    inputs = {role: files[role] for role in ("expression", "tfs", "time")}
+    custom = {"covariance": {"python": covariance, "signed": True}}
+    settings = {"methods": ["inferelator"], "parameters": {"inferelator": {"bootstraps": 1}}, "splits": 2}
+    with pytest.warns(UserWarning, match="broken failed"):
+        plain = ensinfer.run(
+            **files, custom=custom | {"broken": {"python": broken}}, allow_failed_methods=True, **settings
+        )
+    informed = ensinfer.run(**files, custom=custom, priors=["inferelator"], **settings)
+    before, after = (result.metrics.groupby("predictor").auprc_ratio.mean() for result in (plain, informed))
+    assert before["covariance"] == after["covariance"] > 1.2
+    assert before["inferelator"] != after["inferelator"]
+
+    plain.model.save(tmp_path / "model.npz")
+    again = ensinfer.run(**inputs, custom=custom, saved_model=tmp_path / "model.npz", **settings)
+    pd.testing.assert_frame_equal(again.network.iloc[:, :3], plain.network.iloc[:, :3])

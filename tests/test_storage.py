@@ -37,3 +37,16 @@ def test_foreign_and_newer_files_are_named(write, monkeypatch):
     storage.save(path, "gold", {"version": 99}, {})
     with pytest.raises(InputError, match="newer EnsInfer"):
         Gold.load(path)
+
+
+def test_damage_anywhere_in_an_archive_is_named(tmp_path):
+    gold, path = Gold(np.eye(3, dtype=bool), np.arange(3)), tmp_path / "g"
+    gold.save(path)
+    whole, refused = path.read_bytes(), 0
+    for place in range(len(whole)):
+        path.write_bytes(whole[:place] + bytes([whole[place] ^ 0x55]) + whole[place + 1 :])
+        try:
+            np.testing.assert_array_equal(Gold.load(path).edges, gold.edges)
+        except InputError:
+            refused += 1
+    assert refused > len(whole) / 2

@@ -11,20 +11,25 @@ from ensinfer.engines.beeline import image_of
 from ensinfer.engines.settings import BEELINE, OWN_IMAGE, CustomMethod, EngineName, EngineSettings, Plan
 from ensinfer.errors import InputError
 from ensinfer.evaluation.baselines import BASELINES
+from ensinfer.evaluation.folds import MOST_SPLITS
+from ensinfer.evidence import motifs, perturbations
 from ensinfer.inputs import public
-from ensinfer.inputs.spec import DatasetSpec
+from ensinfer.inputs.names import repeated
+from ensinfer.inputs.study_spec import StudySpec
 from ensinfer.methods import METHODS, method_named
+from ensinfer.models import DEFAULT_MODEL, MODELS, model_named
 from ensinfer.paper.models import PUBLISHED
 from ensinfer.settings import CommaList, Settings
-from ensinfer.stacking.models import DEFAULT_MODEL, MODELS, NO_POPULARITY, model_named
 
 NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_.-]*"
 Name = Annotated[str, Field(pattern=f"^{NAME_PATTERN}$")]
+# A config of 0.1.0 may have given these names to its own methods, which then take the place of ours.
+ADDED_METHODS = {"portia", "scns"}
 MAX_SEED = 2**31 - 1
 
 
 class Config(Settings):
-    datasets: dict[Name, DatasetSpec] = Field(
+    datasets: dict[Name, StudySpec] = Field(
         min_length=1, description="The data sets, by a name of letters, digits and `_.-`."
     )
     results: str = Field("results/{dataset}", description="Each data set's results folder.")
@@ -37,7 +42,7 @@ class Config(Settings):
     method_minutes: float | None = Field(None, gt=0, description="Time limit of each level-1 job.")
     allow_failed_methods: bool = Field(False, description="Build the ensemble from the methods that did not fail.")
     priors: Annotated[list[str], CommaList] = Field(
-        [], description="Methods that get the training regulators' edges as a prior: four runs for each split."
+        [], description="Methods that get the training regulators' edges as a prior: four runs for each split and fold."
     )
     models: Annotated[list[str], CommaList] = Field(
         list(MODELS), min_length=1, description="The level-2 models to evaluate."
@@ -49,9 +54,12 @@ class Config(Settings):
     saved_model: Path | None = Field(None, description="Another run's model.npz, to apply in place of fitting one.")
     protocol: Literal["held_out", "paper"] = Field(
         "held_out",
-        description="Paper: the paper's models are evaluated with its settings, on raw scores, by probability.",
+        description="Paper: plain splits, and the paper's models with its settings, on raw scores, by probability.",
     )
-    splits: int = Field(20, ge=1, le=1000, description="Random 2:1 splits of the labelled regulators.")
+    splits: int = Field(20, ge=1, le=MOST_SPLITS, description="Random 2:1 splits of the labelled regulators.")
+    stability: int = Field(
+        0, ge=0, le=1000, description="Reruns on half of the samples, for each top edge's stability."
+    )
     seed: int = Field(0, ge=0, le=MAX_SEED, description="Seed of all randomness.")
 
     @field_validator("methods", "models")
@@ -62,7 +70,7 @@ class Config(Settings):
     @model_validator(mode="after")
     def _check_names(self) -> Self:
         for name, method in self.custom.items():
-            if name in METHODS or name in MODELS or name in BASELINES or "." in name:
+            if name in {*METHODS, *MODELS, *BASELINES} - ADDED_METHODS or "." in name:
                 raise ValueError(f"custom: choose another name than {name!r}, without dots and unlike any built-in one")
             if method.image and self.plan(name).where.engine == "native":
                 raise ValueError(f"custom: {name} has an image, so set `engines: {{{name}: {{engine: docker}}}}`")
@@ -78,11 +86,14 @@ class Config(Settings):
             if name not in self.methods or not METHODS[name].uses_priors or not self.plan(name).is_native:
                 able = ", ".join(name for name, method in METHODS.items() if method.uses_priors)
                 raise ValueError(f"priors: {name!r} must be among the methods, run natively, and be one of {able}")
-        for name in self.evaluated_models:
+        for name in [self.network_model, *self.models]:
             model_named(name)
         for spec in self.datasets.values():
             if spec.source:
                 public.check_source(spec.source)
+            further = [*(motifs.NAMES if spec.genome else ()), *spec.outside_networks]
+            if taken := repeated([*further, *{perturbations.NAME, *self.custom, *METHODS, *MODELS, *BASELINES}]):
+                raise ValueError(f"two sources of evidence are named {taken[0]!r}; give yours another name")
         if self.saved_model and any(spec.gold or spec.source for spec in self.datasets.values()):
             raise ValueError("give either known edges to learn from or a saved model, not both")
         if self.protocol == "paper" and self.network_model in PUBLISHED:
@@ -91,13 +102,16 @@ class Config(Settings):
             raise ValueError("with several data sets, 'results' must contain {dataset}")
         return self
 
-    def spec_of(self, dataset: str) -> DatasetSpec:
+    def spec_of(self, dataset: str) -> StudySpec:
         """A name that is not configured stands for the public data set of that name."""
-        return self.datasets.get(dataset) or DatasetSpec(source=dataset)
+        return self.datasets.get(dataset) or StudySpec(source=dataset)
+
+    def folder_of(self, dataset: str) -> Path:
+        return Path(self.results.replace("{dataset}", dataset))
 
     def input_files(self, dataset: str) -> list[Path]:
         own = [file for name in self.own_methods for file in self.plan(name, dataset).inputs]
-        return [*self.datasets[dataset].files.values(), *own, *filter(None, [self.saved_model])]
+        return [*self.datasets[dataset].all_files, *own, *filter(None, [self.saved_model])]
 
     @cached_property
     def own_methods(self) -> dict[str, CustomMethod]:
@@ -142,9 +156,11 @@ class Config(Settings):
 
     @property
     def evaluated_models(self) -> list[str]:
-        """`context` is always shown beside what it would be without popularity."""
+        """A model that uses more than expression is always shown beside what it would be without."""
         models = [self.network_model, *self.models]
-        return list(dict.fromkeys(models + [NO_POPULARITY] * ("context" in models)))
+        return list(
+            dict.fromkeys([*models, *filter(None, (model_named(name).from_expression_alone for name in models))])
+        )
 
 
 def schema() -> dict[str, Any]:

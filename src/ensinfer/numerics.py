@@ -32,3 +32,29 @@ def row_ranks(values: np.ndarray) -> np.ndarray:
 
 def sigmoid(log_odds: np.ndarray) -> np.ndarray:
     return 1 / (1 + np.exp(-log_odds.clip(-80, 80)))
+
+
+def fisher(correlations: np.ndarray) -> np.ndarray:
+    """Fisher's z, kept finite at 1."""
+    return np.arctanh(np.float32(0.98) * correlations)
+
+
+def quantiles(values: np.ndarray, reference: np.ndarray) -> np.ndarray:
+    """Where each value falls among values[reference], strictly between 0 and 1; ties share the middle."""
+    result = np.empty(values.shape, np.float32)
+    among = values[reference]
+    result[reference] = mean_ranks(among) / (len(among) + 1)
+    ordered, others = np.sort(among), values[~reference]
+    ranks = (np.searchsorted(ordered, others, "left") + np.searchsorted(ordered, others, "right") + 1) / 2
+    result[~reference] = ranks / (len(among) + 1)
+    return result.clip(max=1 - 2**-24, out=result)  # which float32 could round to 1
+
+
+def tail(quantiles: np.ndarray) -> np.ndarray:
+    """Stretches the top of a ranking, where the edges are: the best tenth starts at 2.3, the best hundredth at 4.6."""
+    return -np.log(1 - quantiles)
+
+
+def at(cube: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    """Pairs x layers, from layers x regulators x genes and flat positions."""
+    return cube.reshape(len(cube), -1).take(pairs, axis=1).T

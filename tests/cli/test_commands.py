@@ -4,6 +4,10 @@ import pytest
 from sklearn.metrics import average_precision_score
 from support import call, options, simulated_files
 
+from ensinfer.inputs.wide_tables import WideTable
+from ensinfer.models import MODELS
+from ensinfer.pipeline.stack import stack_tables
+
 
 @pytest.fixture(scope="module")
 def files(tmp_path_factory):
@@ -111,6 +115,31 @@ def test_stack_fits_nothing_on_the_test_table(tmp_path, model):
         )
         results.append(pd.read_csv(tmp_path / "o.csv")[:10])
     pd.testing.assert_frame_equal(*results)
+
+
+def test_stack_with_context_learns_from_the_training_labels_alone(study):
+    """It reads the other tables' scores, by design, but never their labels."""
+    rows, columns = np.nonzero(study.evidence.candidates)
+    names = np.array(
+        [f"{study.dataset.regulator_names[r]}_{study.dataset.genes[c]}" for r, c in zip(rows, columns, strict=True)]
+    )
+
+    def scores(labels):
+        train, test = (
+            WideTable(
+                "table",
+                list(names[part]),
+                study.evidence.layers,
+                study.evidence.scores[:, rows, columns].T[part],
+                labels[part],
+            )
+            for part in (rows < 16, rows >= 16)
+        )
+        return stack_tables(MODELS["context"], train, [test], 0)[0]
+
+    labels = study.gold.edges[rows, columns]
+    np.testing.assert_array_equal(scores(labels ^ (rows >= 16)), scores(labels))
+    assert not np.array_equal(scores(labels ^ (rows == 3)), scores(labels))
 
 
 def test_infer_uses_priors_only_where_a_method_takes_them(files, tmp_path):

@@ -8,10 +8,10 @@ from support import dataset_of
 
 from ensinfer import crowds
 from ensinfer.crowds.diagnosis import diagnose
-from ensinfer.engines.scores import Scores
+from ensinfer.evidence.collection import Evidence
+from ensinfer.evidence.layer import Layer
+from ensinfer.features.training import Training
 from ensinfer.reporting.crowd_figures import GAMMA_LAWS, STUMPF_FIGURES
-from ensinfer.stacking.evidence import Evidence
-from ensinfer.stacking.training import Training
 
 
 @pytest.fixture
@@ -81,9 +81,7 @@ def diagnosis_of(generator, signals, shared):
     dataset = dataset_of(generator.random((1000, 5)), range(60))
     edges, common = generator.random((60, 1000)) < 0.05, generator.normal(size=(60, 1000))
     layers = [signal * edges + shared * common + generator.normal(size=edges.shape) for signal in signals]
-    evidence = Evidence.collect(
-        dataset, [Scores(f"m{n}", values.astype(np.float32)) for n, values in enumerate(layers)]
-    )
+    evidence = Evidence.collect(dataset, [Layer(f"m{n}", values.astype(np.float32)) for n, values in enumerate(layers)])
     return diagnose(evidence, Training(evidence.candidates, edges & evidence.candidates))
 
 

@@ -27,10 +27,8 @@ def test_docker(name, tmp_path):
         subprocess.run(["docker", "pull", images()[name].image], check=True)
     method, image = ("genie3", OWN_IMAGE) if name == "own" else (name, "beeline")
     runtime = Runtime("docker", 2, 6000)
-    theirs = run_plan(
-        Plan(method=method, where=EngineSettings(engine="docker", image=image)), dataset, runtime, tmp_path
-    )
-    ours = run_plan(Plan(method=method), dataset, runtime, tmp_path)
+    theirs = run_plan(Plan(method=method, where=EngineSettings(engine="docker", image=image)), dataset, runtime)
+    ours = run_plan(Plan(method=method), dataset, runtime)
     assert len(np.unique(theirs.values)) > 5
     if method in ("genie3", "pidc", "ppcor"):  # the others differ by design or by chance
         assert spearmanr(theirs.strength.ravel(), ours.strength.ravel()).statistic > 0.9

@@ -13,7 +13,7 @@ import pytest
 import yaml
 from support import call
 
-from ensinfer.engines.scores import Scores
+from ensinfer.evidence.layer import Layer
 from ensinfer.sources import PROJECT
 
 pytestmark = pytest.mark.deployment
@@ -48,7 +48,7 @@ def test_the_r_example_agrees_with_our_ppcor(tmp_path):
     config = PROJECT / "docs/examples/r_ppcor/config.yaml"
     call("snakemake", "--directory", tmp_path, "--cores", "2", "--configfile", config, *CONDA, cwd=PROJECT)
     ours, theirs = (
-        Scores.load(tmp_path / f"results/with_r/work/scores/{name}.npz").values for name in ("ppcor", "r_ppcor")
+        Layer.load(tmp_path / f"results/with_r/work/scores/{name}.npz").values for name in ("ppcor", "r_ppcor")
     )
     np.testing.assert_allclose(theirs, ours, atol=1e-6)
     assert "r_ppcor" in set(pd.read_csv(tmp_path / "results/with_r/metrics.tsv", sep="\t").predictor)

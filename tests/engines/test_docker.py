@@ -115,8 +115,7 @@ def test_a_stopped_job_removes_its_container(daemon, study, tmp_path, stop):
     command = [
         sys.executable,
         "-m",
-        "ensinfer.cli.steps",
-        "infer",
+        "ensinfer.jobs.infer",
         plan,
         "dataset.npz",
         "--out",
@@ -141,11 +140,9 @@ def test_our_images_command_gives_the_native_scores(daemon, study, tmp_path):
 
     daemon.work = run_here
     plan = Plan(method="correlation", parameters={"kind": "spearman"})
-    contained = run_plan(
-        plan.model_copy(update={"where": EngineSettings(engine="docker")}), study.dataset, RUNTIME, tmp_path
-    )
-    np.testing.assert_array_equal(contained.values, run_plan(plan, study.dataset, RUNTIME, tmp_path).values)
-    assert contained.ours
+    contained = run_plan(plan.model_copy(update={"where": EngineSettings(engine="docker")}), study.dataset, RUNTIME)
+    np.testing.assert_array_equal(contained.values, run_plan(plan, study.dataset, RUNTIME).values)
+    assert contained.origin.ours
 
 
 def test_an_original_runs_once_for_each_branch_and_keeps_the_strongest(daemon, tmp_path):
@@ -155,16 +152,16 @@ def test_an_original_runs_once_for_each_branch_and_keeps_the_strongest(daemon, t
     daemon.work = lambda command, folder: (folder / "out.txt").write_text("Gene1\tGene2\tScore\n" + next(answers))
     dataset = dataset_of(np.arange(24).reshape(3, 8), series=[range(4)] * 2, pseudotime=True)
     where = EngineSettings(engine="docker", image="beeline", parameters={"maxLag": "0.1; rm x"})
-    scores = run_plan(Plan(method="leap", where=where), dataset, RUNTIME, tmp_path)
+    scores = run_plan(Plan(method="leap", where=where), dataset, RUNTIME)
     np.testing.assert_allclose(scores.values, [[0, -0.7, 0], [0.1, 0, 0], [0, 0, 0]])
-    assert daemon.created["Entrypoint"][2] == f"Rscript runLeap.R {MOUNT}/in.csv '0.1; rm x' {MOUNT}/out.txt"
-    assert not scores.ours
+    assert daemon.created["Entrypoint"][2] == f"Rscript /runLeap.R {MOUNT}/in.csv '0.1; rm x' {MOUNT}/out.txt"
+    assert not scores.origin.ours
 
 
 def test_a_users_command_runs_in_its_image(daemon, study, tmp_path):
     daemon.work = lambda command, folder: (folder / "edges.tsv").write_text(f"TF01\tG01\t{command[1]}\n")
     plan = Plan(method="mine", custom=CustomMethod(command=["tool", "{seed}"], image="mine:1"), seed=7)
-    assert run_plan(plan, study.dataset, RUNTIME, tmp_path).values[0, study.dataset.genes.index("G01")] == 7
+    assert run_plan(plan, study.dataset, RUNTIME).values[0, study.dataset.genes.index("G01")] == 7
     assert daemon.created["Image"] == "mine:1"
 
 
@@ -178,6 +175,60 @@ def test_apptainer_gets_the_same_confinement(tmp_path, monkeypatch):
         f"exec --containall --net --network none --cpus 2 --memory 900M --bind .:{MOUNT} --pwd /SCODE "
         "docker://grnbeeline/scode:base ruby x"
     )
+    Runtime("apptainer", 2, 900).run("grnbeeline/pidc:base", ["julia", "x"], tmp_path, as_root=True)
+    assert {"--fakeroot", "--no-home", "--writable-tmpfs"} < set((tmp_path / "arguments").read_text().split())
     (tmp_path / "apptainer").unlink()
     with pytest.raises(MethodError, match="Install Apptainer"):
         Runtime("apptainer", 2, 900).run("image", ["x"], tmp_path)
+
+
+def original(daemon, name, output):
+    """The request that one of BEELINE's images gets."""
+    from support import dataset_of
+
+    daemon.work = lambda command, folder: (folder / "out.txt").write_text(output)
+    plan = Plan(method=name, where=EngineSettings(engine="docker", image="beeline"))
+    layer = run_plan(plan, dataset_of(np.arange(24).reshape(2, 12), series=[range(12)]), RUNTIME)
+    return daemon.created, layer
+
+
+@pytest.mark.parametrize(("name", "output"), [("pidc", "G1\tG2\t1\n"), ("grisli", "1,2\n3,4\n")])
+def test_images_that_keep_files_in_roots_home_run_as_root(daemon, name, output):
+    request, _ = original(daemon, name, output)
+    assert (request["User"], request["Env"]) == ("0:0", ["HOME=/root"])
+    assert "chown" in request["Entrypoint"][2]
+    assert request["HostConfig"]["NetworkMode"] == "none"
+
+
+@pytest.mark.parametrize(
+    ("name", "output"),
+    [("leap", "Gene1\tGene2\tScore\nG1\tG2\t1\n"), ("genie3", "TF\ttarget\timportance\nG1\tG2\t1\n")],
+)
+def test_images_that_write_where_they_start_do_so_in_the_users_folder(daemon, name, output, monkeypatch):
+    monkeypatch.setattr(os, "getuid", lambda: 1234)
+    request, _ = original(daemon, name, output)
+    assert (request["User"].partition(":")[0], request["WorkingDir"]) == ("1234", MOUNT)
+    assert request["Entrypoint"][2].split()[1].startswith("/run")
+
+
+def test_another_build_of_an_image_is_used_and_recorded(daemon, study):
+    daemon.work = lambda command, folder: (folder / "out.txt").write_text("G1\tG2\t1\n")
+    where = EngineSettings(engine="docker", image="beeline", beeline_image="pidc:mine")
+    assert run_plan(Plan(method="pidc", where=where), study.dataset, RUNTIME).origin.engine == "docker, pidc:mine"
+    assert daemon.created["Image"] == "pidc:mine"
+
+
+def test_sincerities_claims_no_sign(daemon):
+    _, layer = original(daemon, "sincerities", "SourceGENES,TargetGENES,Interaction,Edges\nG1,G2,0.3,repression\n")
+    assert not layer.signed
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
+def test_what_root_wrote_goes_to_the_folders_owner_even_after_a_failure(daemon, tmp_path):
+    RUNTIME.run("image", ["sh", "-c", 'mkdir out; echo "$HOME" > "out/a b"; exit 3'], tmp_path, as_root=True)
+    (folder := tmp_path / "mounted").mkdir()
+    os.chown(folder, 1234, 2345)
+    command = [part.replace(MOUNT, str(folder)) for part in daemon.created["Entrypoint"]]
+    assert subprocess.run(command, cwd=folder, check=False).returncode == 3
+    assert (folder / "out/a b").read_text() == "/root\n"
+    assert {(path.stat().st_uid, path.stat().st_gid) for path in folder.rglob("*")} == {(1234, 2345)}

@@ -3,42 +3,12 @@ import pytest
 from scipy import stats
 from sklearn.metrics import average_precision_score
 
-from ensinfer.evaluation.baselines import BASELINES
-from ensinfer.evaluation.holdout import Trial, evaluate, evaluate_references
+from ensinfer.evaluation.folds import make_splits, why_not_evaluable
+from ensinfer.evaluation.holdout import evaluate, evaluate_references
 from ensinfer.evaluation.significance import corrected_test, resampling_test
-from ensinfer.evaluation.splits import make_splits, why_not_evaluable
+from ensinfer.evaluation.trial import Trial
 from ensinfer.inputs.dataset import Gold
-from ensinfer.stacking.models import MODELS
-from ensinfer.stacking.network import fit_and_predict, out_of_fold
-
-PREDICTORS = MODELS | BASELINES
-
-
-def relabelled(gold, regulators):
-    edges = gold.edges.copy()
-    edges[regulators] = np.random.default_rng(0).random(edges[regulators].shape) < 0.3
-    return Gold(edges, gold.labelled)
-
-
-@pytest.mark.parametrize("name", PREDICTORS)
-def test_labels_of_test_regulators_change_no_prediction(name, study):
-    def predictions(gold):
-        (split,) = make_splits(gold, 1, seed=0)
-        return fit_and_predict(PREDICTORS[name], study.evidence, gold, *split, seed=0)[1]
-
-    (split,) = make_splits(study.gold, 1, seed=0)
-    np.testing.assert_array_equal(predictions(relabelled(study.gold, split.test)), predictions(study.gold))
-    if PREDICTORS[name].needs_labels and name not in ("best_single", "vote"):  # the control: training labels do matter
-        assert not np.array_equal(predictions(relabelled(study.gold, split.train)), predictions(study.gold))
-
-
-def test_calibration_scores_never_saw_their_own_regulator(study):
-    before, after = (
-        out_of_fold(MODELS["logistic"], study.evidence, gold, 0)
-        for gold in (study.gold, relabelled(study.gold, study.gold.labelled[3]))
-    )
-    np.testing.assert_array_equal(before[3], after[3])
-    assert not np.array_equal(before, after)
+from ensinfer.models import MODELS
 
 
 @pytest.mark.parametrize("name", MODELS)
@@ -64,15 +34,14 @@ def test_references_against_a_direct_computation(study):
     }
     assert measured["best_single"] == pytest.approx(precision(best, split.test))
     assert measured["popularity"] == pytest.approx(precision(popularity, split.test))
-    assert measured["leap"] == pytest.approx(precision(evidence.scores[evidence.methods.index("leap")], split.test))
+    assert measured["leap"] == pytest.approx(precision(evidence.scores[evidence.layers.index("leap")], split.test))
 
 
 def test_splits_are_two_to_one_of_the_labelled_with_edges_on_both_sides():
-    edges = np.zeros((100, 5), bool)
-    edges[:6, 0] = True
+    edges = np.eye(100, 6, dtype=bool)
     splits = make_splits(Gold(edges, np.arange(90)), 50, 0)
     assert len({tuple(split.test) for split in splits}) == 50
-    for train, test in splits:
+    for train, test, _ in splits:
         assert (len(train), sorted([*train, *test])) == (60, list(range(90)))
         assert max(train[0], test[0]) < 6
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from ensinfer.errors import InputError
-from ensinfer.inputs import loading, public
+from ensinfer.inputs import assembly, public
 from ensinfer.inputs.loading import load_dataset, load_gold
 from ensinfer.inputs.spec import DatasetSpec
 from ensinfer.simulate.design import Design
@@ -24,6 +24,8 @@ from ensinfer.simulate.files import write_simulation
         ("hesc_small", (100, 758, 100, 375 - 9)),
         ("boolode_gsd", (19, 2000, 19, 79 - 3)),
         ("dream3_4_50dt", (100, 210, 100, 389)),
+        ("ecoli", (3923, 278, 197, 7081)),
+        ("dream5_1", (1643, 805, 195, 4012)),
         ("pbmc", (765, 700, 765, 0)),
     ],
 )
@@ -69,6 +71,6 @@ def test_economy_pools_cells_along_their_branches_whatever_the_storage(tmp_path)
 
 
 def test_too_many_pairs_are_refused(monkeypatch):
-    monkeypatch.setattr(loading, "MAX_PAIRS", 1000)
+    monkeypatch.setattr(assembly, "MAX_PAIRS", 1000)
     with pytest.raises(InputError, match=r"30 regulators x 150 genes exceed.*--variable-genes"):
         load_dataset(DatasetSpec(source="demo"))

@@ -6,48 +6,13 @@ import anndata
 import numpy as np
 import pandas as pd
 import pytest
+from reading import CLEAN, FRAME, GENES, VALUES, edges_of, said, series_of
 from scipy import sparse
 from scipy.io import mmwrite
 
 from ensinfer.errors import InputError
 from ensinfer.inputs.edge_names import split_edge_names
-from ensinfer.inputs.loading import load_dataset, load_gold
 from ensinfer.inputs.loci import locus_order
-from ensinfer.inputs.spec import DatasetSpec
-
-CLEAN = "gene,s1,s2,s3,s4\nSox2,1.5,2.25,3.5,4.5\nNanog,2.5,1.5,4.25,3.5\nKlf4,5.5,3.5,2.5,1.25\nT,1.5,4.5,2.5,6.5\n"
-FRAME = (
-    pd.DataFrame([row.split(",") for row in CLEAN.split()[1:]], columns=CLEAN.split()[0].split(","))
-    .set_index("gene")
-    .astype(float)
-)
-GENES, VALUES = sorted(FRAME.index), FRAME.sort_index().to_numpy()
-
-
-@pytest.fixture
-def load(write):
-    def load_files(expression=CLEAN, name="x.csv", options=(), **others):
-        files = {role: write(f"{role}.txt", text) for role, text in others.items()}
-        path = write(name, expression) if isinstance(expression, str | bytes) else expression
-        spec = DatasetSpec(expression=path, **files, **dict(options))
-        dataset = load_dataset(spec)
-        return (dataset, load_gold(spec, dataset)) if "gold" in others else dataset
-
-    return load_files
-
-
-def said(thing):
-    return " ".join(note.text for note in thing.notes)
-
-
-def edges_of(dataset, gold):
-    return {(dataset.regulator_names[row], dataset.genes[gene]) for row, gene in np.argwhere(gold.edges)}
-
-
-def series_of(dataset):
-    return [
-        {dataset.samples[at]: time for at, time in zip(one.samples, one.times, strict=True)} for one in dataset.series
-    ]
 
 
 @pytest.mark.parametrize(
@@ -77,10 +42,9 @@ def test_spellings_of_one_matrix(load, text):
     np.testing.assert_array_equal(dataset.expression, VALUES)
 
 
-def test_a_second_column_of_names_is_suggested_and_can_be_chosen(load):
+def test_a_second_column_of_names_matches_and_can_be_chosen(load):
     text = FRAME.reset_index().set_axis(pd.Index(["E1", "E2", "E3", "E4"], name="id")).to_csv()
-    with pytest.raises(InputError, match="They do match its column 'gene'"):
-        load(text, tfs="Sox2\n")
+    assert load(text, tfs="Sox2\n").regulator_names == ["E1"]
     np.testing.assert_array_equal(load(text, tfs="Sox2\n", options={"gene_column": "gene"}).expression, VALUES)
 
 
@@ -96,7 +60,7 @@ def test_gzip_and_xlsx(load, tmp_path):
         ("", "x.csv: the file is empty"),
         ("gene,s1,s2\n", "header but no data"),
         ("a\nb\nc\n", "one column only"),
-        (CLEAN.replace("2.25", "NA"), "line 2: the value of 'Sox2' in 's2' is missing"),
+        (CLEAN.replace("1.5", "NA"), "3 of 16 values are missing, as of 'Nanog' in 's2'.*--missing"),
         (CLEAN.replace("2.25", "inf"), "is infinite"),
         (CLEAN.replace("2.25", "high"), "line 2, column 's2': 'high' is not a number"),
         (CLEAN.replace(",6.5", ""), "line 5: 'T' has 3 values"),
@@ -161,8 +125,7 @@ def test_h5ad_with_layer_gene_column_and_pseudotime(load, tmp_path, form):
     dataset = load(path, tfs="Sox2\n", options={"layer": "logged", "gene_column": "symbol", "pseudotime": "dpt"})
     np.testing.assert_array_equal(dataset.expression, VALUES)
     assert series_of(dataset) == [{"s2": 0.1, "s4": 0.2, "s1": 0.3}]
-    with pytest.raises(InputError, match="They do match its column 'symbol'"):
-        load(path, tfs="Sox2\n")
+    assert load(path, tfs="Sox2\n").regulator_names == ["ENSG0"]
     with pytest.raises(InputError, match=r"unknown layer 'counts'.*logged"):
         load(path, options={"layer": "counts"})
 
@@ -231,7 +194,7 @@ def test_time_layouts(load, text, expected):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("sample,time\ns1,0\ns2,1\ns3,2\ns04,3\n", "Only in the time file: 's04'. Only in the matrix: 's4'"),
+        ("sample,time\ns1,0\ns2,1\ns3,2\ns04,3\n", "Only in this file: 's04'. Only in the matrix: 's4'"),
         ("sample,time\ns1,1h\ns2,30\n", "give all a unit"),
         ("sample,time\ns1,1\ns1,2\n", "two different times"),
         ("sample,series,when\ns1,a,1\ns2,a,2\n", "no column 'time'"),
@@ -265,6 +228,7 @@ def test_lost_edges_are_accounted_for_and_unassayed_regulators_unlabelled(load):
     _, gold = load(**files)
     for phrase in ("kept 1 of 5", "1 name a gene without", "1 start at a gene", "1 are self-edges", "1 are repeats"):
         assert phrase in said(gold)
+    assert "usable expression ('Sox2 > X')" in said(gold)
     assert list(gold.labelled) == [0]
     assert list(load(**files, options={"gold_complete": True})[1].labelled) == [0, 1]
 
@@ -281,5 +245,7 @@ def test_edge_names_with_underscores():
 
 def test_only_locus_tags_give_an_order():
     assert list(locus_order(["b0010", "b0002", "b0007c"])) == [2, 0, 1]
-    assert not locus_order(["ENSG00000001", "ENSG00000002"]).size
-    assert not locus_order(["Sox2", "G1", "ZNF100"]).size
+    for prefix in ("BSU0", "AT2G2", "SAOUHSC_0", "BSU_RS0", "Solyc01g00", "Zm00001d02", "Rv"):
+        assert list(locus_order([f"{prefix}0020", f"{prefix}0010"])) == [1, 0]
+    for prefix in ("ENSG0000", "G", "gene", "Gene_", "TF", "ILMN_1", "CG", "TRINITY_DN", "A_23_P1", "contig"):
+        assert not locus_order([f"{prefix}0020", f"{prefix}0010"]).size

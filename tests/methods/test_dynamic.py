@@ -11,8 +11,8 @@ from sklearn.linear_model import Lasso, lars_path
 from support import dataset_of, scores_of, simulated
 
 from ensinfer.engines.native import run_native
-from ensinfer.engines.priors import cross_fitted
 from ensinfer.errors import NotApplicableError
+from ensinfer.evaluation.priors import cross_fitted
 from ensinfer.inputs.dataset import Gold
 from ensinfer.kernels.directed_information import conditional_information, in_lanes
 from ensinfer.kernels.lasso import area_rewards, path_ages
@@ -44,6 +44,8 @@ def planted(generator, series=8, points=20):
 def test_a_planted_lag_comes_first_and_points_forward(name, generator):
     if name in ("scode", "sincerities"):
         pytest.skip("sees the course of the population, not single series")
+    if name == "scns":
+        pytest.skip("sees genes switch on and off, not lags")
     scores = run_native(METHODS[name], planted(generator), METHODS[name].parameters()).strength
     assert scores[0, 5] == scores.max() > scores[5, 0]
 

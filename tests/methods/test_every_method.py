@@ -12,9 +12,9 @@ from ensinfer.errors import NotApplicableError
 from ensinfer.methods import METHODS
 from ensinfer.methods.base import TARGET_BLOCK
 from ensinfer.ranking import Ranking
-from ensinfer.stacking.evidence import candidate_pairs
 
-pytestmark = pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
+GENERAL = [name for name in METHODS if name != "scns"]  # it needs on/off states, which test_scns.py plants
+pytestmark = pytest.mark.parametrize("method", [METHODS[name] for name in GENERAL], ids=GENERAL)
 
 
 def quick(method):
@@ -24,7 +24,7 @@ def quick(method):
 def test_finds_a_planted_network(method, study):
     if method.name in ("scode", "sincerities"):
         pytest.skip("near chance on such data, like its original")
-    scored = candidate_pairs(study.dataset.regulators, len(study.dataset.genes))
+    scored = study.dataset.candidates
     ranking = Ranking.of(run_native(method, study.dataset, quick(method)).strength[scored], study.gold.edges[scored])
     assert ranking.average_precision > 1.25 * ranking.prevalence
 

@@ -1,14 +1,17 @@
+import numpy as np
 import pandas as pd
 import pytest
 from support import call
 
-from ensinfer.evaluation.holdout import Trial, evaluate
-from ensinfer.evaluation.splits import make_splits
+from ensinfer.evaluation.folds import make_splits
+from ensinfer.evaluation.holdout import evaluate
+from ensinfer.evaluation.trial import Trial
+from ensinfer.evidence.layer import Layer
+from ensinfer.features.training import Training
 from ensinfer.paper import dream, figures, tables
 from ensinfer.paper.models import PUBLISHED, published_model
 from ensinfer.paper.species import without_the_worst
 from ensinfer.sources import PROJECT
-from ensinfer.stacking.training import Training
 
 
 @pytest.fixture(scope="module")
@@ -42,20 +45,19 @@ def test_the_random_forest_of_one_network(data, recorded):
 
 
 @pytest.mark.parametrize("name", [name for name in PUBLISHED if name != "random_forest"])
-def test_published_models_run_on_any_data(name, study):
-    assert (
-        evaluate(
-            published_model(name), "model", Trial(study.evidence, study.gold, make_splits(study.gold, 1, 0))
-        ).mean()
-        > 0.7
-    )
+def test_published_models_find_a_planted_layer(name, study):
+    """A constant predictor has a ratio of 1."""
+    planted = study.gold.edges + np.random.default_rng(0).normal(0, 0.3, study.gold.edges.shape)
+    evidence = study.evidence.with_layers([Layer("planted", planted.astype(np.float32))])
+    trial = Trial(evidence, study.gold, make_splits(study.gold, 1, 0))
+    assert evaluate(published_model(name), "model", trial).mean() > 3
 
 
 def test_the_three_worst_on_training_are_dropped(study):
     training = Training.of(study.gold, study.gold.labelled, study.evidence.candidates)
     kept, _ = without_the_worst(published_model("naive_bayes")).fit(study.evidence, training, 0)
-    assert len(kept.methods) == 1
-    assert "ppcor" not in kept.methods
+    assert len(kept.layers) == 1
+    assert "ppcor" not in kept.layers
 
 
 @pytest.mark.usefixtures("data")

@@ -7,8 +7,8 @@ from support import call
 from ensinfer.evaluation.holdout import METRICS
 from ensinfer.layout import FIGURES
 from ensinfer.methods import METHODS
+from ensinfer.models import DEFAULT_MODEL, MODELS
 from ensinfer.sources import PROJECT
-from ensinfer.stacking.models import DEFAULT_MODEL, MODELS
 
 pytestmark = pytest.mark.xdist_group("demo")
 
@@ -30,11 +30,12 @@ def read(folder, name):
 
 def test_network(folder):
     network, gold = read(folder, "network.tsv"), pd.read_csv(PROJECT / "resources/demo/refNetwork.csv")
-    assert list(network) == ["regulator", "target", "score", "probability", "sign", "known"]
+    assert list(network) == ["regulator", "target", "score", "probability", "sign", "known", "specific"]
     assert len(network) == 30 * 149
     assert network.score.is_monotonic_decreasing
     assert network.probability.is_monotonic_decreasing
-    assert network.probability.sum() == pytest.approx(len(gold), rel=0.25)
+    # Every regulator has known edges, so a probability is that of being among a fifth that the list may lack.
+    assert network.query("known == 0").probability.sum() == pytest.approx(len(gold) / 4, rel=0.4)
     known = network.merge(gold, left_on=["regulator", "target"], right_on=["Gene1", "Gene2"])
     assert known.known.sum() == network.known.sum() == len(gold)
     assert ((known.sign > 0) == (known.Type == "+")).mean() > 0.8
@@ -44,7 +45,7 @@ def test_metrics_and_significance(folder):
     metrics, significance = read(folder, "metrics.tsv"), read(folder, "significance.tsv")
     assert list(metrics) == ["split", "predictor", "kind", *METRICS]
     predictors = metrics.groupby("kind").predictor.agg(set)
-    assert predictors["method"] == set(METHODS)
+    assert predictors["method"] == set(METHODS) - {"scns"}  # skipped: the demo has too many genes for it
     assert predictors["model"] >= set(MODELS)
     assert predictors["baseline"] == {"best_single", "popularity"}
     assert (metrics.predictor.value_counts() == 20).all()

@@ -10,8 +10,9 @@ import pytest
 import yaml
 from support import call, simulated_files
 
-from ensinfer.sources import PROJECT
-from ensinfer.stacking.evidence import Evidence
+from ensinfer.evidence.collection import Evidence
+from ensinfer.jobs import fingerprints
+from ensinfer.sources import PACKAGE, PROJECT
 
 COMMAND = """
 import sys, pandas as pd
@@ -42,7 +43,7 @@ def snakemake(folder, *arguments, status=0, env=None, **settings):
 
 def evidence(folder):
     loaded = Evidence.load(folder / "results/d/work/evidence.npz")
-    return dict(zip(loaded.methods, loaded.scores, strict=True))
+    return dict(zip(loaded.layers, loaded.scores, strict=True))
 
 
 def test_a_command_a_function_and_files_of_scores_become_inputs(folder):
@@ -95,7 +96,7 @@ def test_each_split_gets_scores_with_its_own_prior(folder):
     snakemake(folder, "results/d/metrics.tsv", priors=["inferelator"], **settings)
     with_priors = pd.read_csv(folder / "results/d/metrics.tsv", sep="\t").set_index("predictor").average_precision
     assert {path.name for path in folder.glob("results/d/work/scores/*prior*")} == {
-        f"inferelator.prior{n}.npz" for n in ("", 0, 1)
+        f"inferelator.prior{fold}.npz" for fold in ("", "-split0", "-split1")
     }
     assert (with_priors["inferelator"] != without["inferelator"]).all()
     assert with_priors["popularity"].equals(without["popularity"])
@@ -109,14 +110,33 @@ def test_a_changed_method_reruns_itself_and_no_other(folder):
 
     def would_run(**settings):
         said = snakemake(folder, target, "--dry-run", env=env, methods=["correlation", "leap"], **settings)
-        return [step for step in ("rule dataset", "method=correlation", "method=leap", "rule collect") if step in said]
+        return [
+            step for step in ("rule expression", "method=correlation", "method=leap", "rule collect") if step in said
+        ]
 
     snakemake(folder, target, env=env, methods=["correlation", "leap"])
     assert would_run() == []
     assert would_run(parameters={"correlation": {"kind": "spearman"}}) == ["method=correlation", "rule collect"]
-    with (folder / "copy/src/ensinfer/methods/trajectories.py").open("a") as file:
+    with (folder / "copy/src/ensinfer/methods/leap.py").open("a") as file:
         file.write("# changed\n")
     assert would_run() == ["method=leap", "rule collect"]
+
+
+@pytest.mark.parametrize(
+    ("job", "method", "file"),
+    [
+        ("infer", "inferelator", "evaluation/priors.py"),
+        ("infer", "genie3", "kernels/lanes.py"),
+        ("evaluate", None, "kernels/neighbours.py"),
+        ("fit", None, "features/chromosome.py"),
+        ("report", None, "reporting/templates/report.css"),
+    ],
+)
+def test_a_jobs_digest_covers_the_code_behind_it(job, method, file, monkeypatch):
+    monkeypatch.setattr(fingerprints, "digest", list)
+    files = fingerprints.code_digest.__wrapped__(job, method)
+    assert PACKAGE / file in files
+    assert PACKAGE / "methods/singe.py" not in files
 
 
 def test_the_workflow_is_a_module_of_another(folder):
@@ -128,7 +148,7 @@ def test_the_workflow_is_a_module_of_another(folder):
         "    output: 'top.tsv'\n    shell: 'head -3 {input} > {output}'\n"
     )
     call("snakemake", "top", "--cores", "2", cwd=folder)
-    assert pd.read_csv(folder / "top.tsv", sep="\t").shape == (2, 6)
+    assert pd.read_csv(folder / "top.tsv", sep="\t").shape == (2, 7)
 
 
 FIRST_LAYOUT = """
@@ -139,7 +159,7 @@ input_settings:
   algorithms:
     - {name: LEAP, params: {should_run: [True], maxLag: [0.33]}}
     - {name: PIDC, params: {should_run: [False]}}
-    - {name: SCNS, params: {should_run: [True]}}
+    - {name: JUMP3, params: {should_run: [True]}}
 output_settings: {output_dir: outputs, output_prefix: GSD}
 """
 LATER_LAYOUT = """

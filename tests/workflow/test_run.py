@@ -1,5 +1,6 @@
 """`ensinfer run` as users meet it: odd paths, little information, changes of mind and sudden ends."""
 
+import json
 import os
 import signal
 import subprocess
@@ -16,7 +17,7 @@ QUICK = ("--methods", "correlation,grnboost2,leap", "--models", "context", "--sp
 
 @pytest.fixture
 def files(tmp_path):
-    return simulated_files(tmp_path / "my data; $(x) 'é'")
+    return simulated_files(tmp_path / "my data; $(x) 'é' {day} <a>")
 
 
 def run(files, out, *arguments, status=0):
@@ -32,8 +33,21 @@ def test_expression_alone_gives_an_unchecked_ranking(files, tmp_path):
     edges, page = network(out), (out / "report.html").read_text()
     assert len(edges) == 40 * 39
     assert edges.probability.isna().all()
-    assert "unsupervised consensus (model pretrained)" in page
+    assert "The model (pretrained) learnt from other data" in page
     assert "needs time series or pseudotime" in page
+
+
+def test_the_terminal_shows_the_check_the_verdict_and_little_else(files, tmp_path):
+    said = run(files, tmp_path / "out")
+    assert said.startswith("Read 40 genes x 105 samples")
+    assert "\n".join(json.loads((tmp_path / "out/summary.json").read_text())["verdict"]) in said
+    assert len(said.splitlines()) < 30
+    assert "Nothing to be done" in run(files, tmp_path / "out", "--verbose")
+
+    (tmp_path / "out/work/scores/leap.npz").write_text("damaged")
+    said = run(files, tmp_path / "out", status=1)
+    assert "Error: work/scores/leap.npz: not an EnsInfer scores file" in said
+    assert str(tmp_path / "out/logs/collect.log") in said
 
 
 def test_two_labelled_regulators_are_used_but_not_judged(files, tmp_path):
@@ -48,7 +62,7 @@ def test_killed_at_every_stage_a_run_ends_with_the_same_result(files, tmp_path):
     (out := tmp_path / "out").mkdir()
     (out / "notes.txt").write_text("mine")
     command = [sys.executable, "-m", "ensinfer", "run", *options(files), *QUICK, "--out", out]
-    for stage in ("dataset", "infer_grnboost2", "collect", "evaluate_context", "report"):
+    for stage in ("expression", "infer_grnboost2", "collect", "evaluate_context", "report"):
         job = subprocess.Popen(command, start_new_session=True, stderr=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
         while job.poll() is None and not (out / f"logs/{stage}.log").exists():
             time.sleep(0.02)
@@ -72,10 +86,11 @@ def test_a_changed_input_is_noticed_even_if_it_looks_older(files, tmp_path):
     assert network(out).known.sum() == len(gold)
     assert (out / "work/scores/leap.npz").stat().st_mtime_ns == scores  # no method has seen the gold standard
 
-    pd.read_csv(files["expression"], index_col=0)[:-1].to_csv(files["expression"])
-    os.utime(files["expression"], (1, 1))
+    before = files["expression"].stat()
+    files["expression"].write_text(files["expression"].read_text().replace("\nG01,", "\nX01,"))
+    os.utime(files["expression"], ns=(before.st_atime_ns, before.st_mtime_ns))  # the same size and time
     run(files, out)
-    assert len(network(out)) == 10 * 38
+    assert "X01" in set(network(out).target)
 
 
 def test_a_users_file_with_a_results_name_is_never_replaced(files, tmp_path):
@@ -84,23 +99,27 @@ def test_a_users_file_with_a_results_name_is_never_replaced(files, tmp_path):
     assert (tmp_path / "network.tsv").read_text() == "mine"
 
 
-def test_braces_in_a_path_are_refused_by_name(files, tmp_path):
-    files["expression"] = files["expression"].rename(tmp_path / "{day}.csv")
-    assert "reads braces in a path" in run(files, tmp_path / "out", status=2)
-
-
 def test_exports_and_the_saved_model(files, tmp_path):
     run(files, out := tmp_path / "out")
     edges = network(out)
     for name, separator, columns in (
         ("adjacencies.tsv", "\t", ["TF", "target", "importance"]),
         ("rankedEdges.csv", "\t", ["Gene1", "Gene2", "EdgeWeight"]),
-        ("decoupler.csv", ",", ["source", "target", "weight"]),
     ):
         table = pd.read_csv(out / "exports" / name, sep=separator)
         assert list(table) == columns
         assert table.iloc[:, :2].values.tolist() == edges.iloc[: len(table), :2].values.tolist()
-        assert (table.iloc[:, 2] * (edges.sign[: len(table)] if name == "decoupler.csv" else 1) > 0).all()
+        assert (table.iloc[:, 2] > 0).all()
+    regulons = pd.read_csv(out / "exports/decoupler.csv").merge(
+        edges, left_on=["source", "target"], right_on=["regulator", "target"]
+    )
+    assert regulons.known.sum() == edges.known.sum()
+    assert (regulons.weight * regulons.sign > 0).all()
+    lines = [line.split("\t") for line in (out / "regulons.gmt").read_text().splitlines()]
+    assert {line[0]: set(line[2:]) for line in lines} == regulons.groupby("source").target.agg(set).to_dict()
+    call("ensinfer", "activity", out, "--expression", files["expression"], "--out", tmp_path / "activity.tsv")
+    scored, stored = (pd.read_csv(folder / "activity.tsv", sep="\t") for folder in (tmp_path, out))
+    pd.testing.assert_frame_equal(scored, stored, atol=0.002)
     pd.testing.assert_frame_equal(pd.read_parquet(out / "exports/network.parquet"), edges, check_dtype=False)
     call("ensinfer", "export", out, "--format", "graphml", "--top", "7", "--out", tmp_path / "top.graphml")
     graph = ElementTree.parse(tmp_path / "top.graphml").findall(".//{*}edge")

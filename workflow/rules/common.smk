@@ -4,16 +4,18 @@ from pathlib import Path
 
 from snakemake.settings.types import DeploymentMethod
 
-from ensinfer import layout
-from ensinfer.cli.preflight import check_inputs, checked_config
-from ensinfer.cli.forecast import level1_cost
+from ensinfer import layout, ownership
 from ensinfer.config import NAME_PATTERN
-from ensinfer.inputs.size import Size
+from ensinfer.evaluation.folds import fold_names, split_names
 from ensinfer.inputs.public import DREAM_FOLDERS, DREAM_INTERVALS
-from ensinfer.paper.models import PUBLISHED
+from ensinfer.jobs.fingerprints import code_digest, file_stamps
+from ensinfer.jobs.preflight import check_inputs, checked_config
+from ensinfer.jobs.resources import files_within
 from ensinfer.methods import METHODS
-from ensinfer.sources import PACKAGE, PROJECT, file_digest, imports_digest, source_digest
-from ensinfer.stacking.pretrained import MODEL_FILE
+from ensinfer.paper.models import PUBLISHED
+from ensinfer.pipeline.evaluate import predictors_for
+from ensinfer.pipeline.further_evidence import sources_of
+from ensinfer.sources import PACKAGE, PROJECT, RESOURCES, digest
 
 # Snakemake merges config files, so the demo is read only where no data set was given.
 if "datasets" not in config:
@@ -22,8 +24,6 @@ if "datasets" not in config:
 
 
 CONFIG = checked_config(config)
-# Snakemake lowers a job's threads to --cores, or on a cluster to --max-threads.
-MOST_THREADS = 32
 
 # A conda environment holds a job's libraries, and is shown where our source is.
 if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method:
@@ -36,14 +36,20 @@ if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method:
     PYTHON = f"PYTHONPATH={shlex.quote(str(SOURCE.parent))} python"
 else:
     PYTHON = shlex.quote(sys.executable)
-STEP, PAPER_STEP = f"{PYTHON} -m ensinfer.cli.steps", f"{PYTHON} -m ensinfer.cli.paper_steps"
 
 
 wildcard_constraints:
     dataset=NAME_PATTERN,
     method=r"[\w-]+",
+    number=r"\d+",
+    source=r"[\w-]+",
     model=r"\w+",
-    part=r"|\.\d+of\d+|\.prior\d*",
+    part=r"|\.\d+of\d+|\.prior(-\w+)?",
+
+
+def job(name, method=None, python=PYTHON):
+    """The command of a module of `ensinfer.jobs`. It holds a digest of its code, so that a change reruns the rule."""
+    return f"ENSINFER_CODE={code_digest(name, method)} {python} -m ensinfer.jobs.{name}"
 
 
 def result(name):
@@ -64,39 +70,38 @@ def dataset_name(wildcards):
 
 
 def title(wildcards):
-    spec = CONFIG.spec_of(dataset_name(wildcards))
+    spec = spec_of(wildcards)
     return wildcards.get("dataset") or spec.source or spec.expression.name
 
 
-def spec_for(step):
-    """A data set's settings less what the step ignores, so that a new gold standard reruns no method."""
-
-    def spec(wildcards):
-        given = CONFIG.spec_of(dataset_name(wildcards))
-        if step == "dataset":
-            # Without a TF list, the gold standard's names help to orient the matrix.
-            return given.model_copy(update={"gold_complete": False, "gold": None if given.tfs else given.gold})
-        return given
-
-    return spec
+def spec_of(wildcards):
+    return CONFIG.spec_of(dataset_name(wildcards))
 
 
-def files_for(step):
-    def files(wildcards):
-        paths = spec_for(step)(wildcards).files.values()
-        return [file for path in paths for file in (sorted(path.iterdir()) if path.is_dir() else [path])]
-
-    return files
+def expression_spec(wildcards):
+    return spec_of(wildcards).of_expression().model_dump_json(exclude_defaults=True)
 
 
-def spec_json(step):
-    return lambda wildcards: spec_for(step)(wildcards).model_dump_json(exclude_defaults=True)
+def whole_spec(wildcards):
+    return spec_of(wildcards).model_dump_json(exclude_defaults=True)
+
+
+def expression_files(wildcards):
+    return files_within(spec_of(wildcards).of_expression().files.values())
+
+
+def all_files(wildcards):
+    return files_within(spec_of(wildcards).all_files)
+
+
+def as_inputs(files):
+    """Snakemake reads braces and angle brackets in a path as patterns. Such files are watched by their stamps alone."""
+    return lambda wildcards: [file for file in files(wildcards) if not set("{}<>") & set(str(file))]
 
 
 def stamps_of(files):
-    """Snakemake only notices a newer input. An older file moved into its place must rerun the work too."""
     # Not from the job's `input`: Snakemake does not watch params that are made from it.
-    return lambda wildcards: [(stat.st_size, stat.st_mtime_ns) for stat in map(Path.stat, files(wildcards))]
+    return lambda wildcards: file_stamps(files(wildcards))
 
 
 def saved_model(wildcards):
@@ -111,61 +116,18 @@ def plan(wildcards):
     return CONFIG.plan(wildcards.method, dataset_name(wildcards))
 
 
-def method_code(wildcards):
-    """A change to a method's source, or to any module that it uses, reruns that method and no other."""
-    job = plan(wildcards)
-    return imports_digest(f"ensinfer.methods.{job.method}") if job.is_native else source_digest("engines/*.py")
-
-
 def method_environment(wildcards):
-    job = plan(wildcards)
-    if job.custom and job.custom.conda:
-        return str(job.custom.conda.absolute())
-    return environment(job.method if job.is_native else "engine")
+    planned = plan(wildcards)
+    if planned.custom and planned.custom.conda:
+        return str(planned.custom.conda.absolute())
+    return environment(planned.method if planned.is_native else "engine")
 
 
-def method_step(wildcards):
+def method_job(wildcards):
     """Only our native methods run in their environment's Python. A command's environment need have none."""
-    return STEP if plan(wildcards).is_native else f"{shlex.quote(sys.executable)} -m ensinfer.cli.steps"
-
-
-def method_cost(wildcards, input):
-    """Snakemake asks again once the data set has been read."""
-    shards, file = int(wildcards.part.partition("of")[2] or 1), Path(input.dataset[0])
-    size = Size.of_file(file) if file.exists() else Size(100, 100, 100, 100, 0)
-    return level1_cost(plan(wildcards), size, shards, "prior" in wildcards.part)
-
-
-def method_threads(wildcards, input):
-    """Short jobs do better side by side, where their starts overlap."""
-    return max(1, min(MOST_THREADS, int(method_cost(wildcards, input).seconds / 10)))
-
-
-def method_memory(wildcards, input, attempt):
-    return int(
-        (plan(wildcards).where.memory_mb or 1.5 * method_cost(wildcards, input).megabytes) * 1.5 ** (attempt - 1)
-    )
-
-
-def method_runtime(wildcards, input, threads, attempt):
-    """Minutes, with room for a slower node and a first compilation."""
-    minutes = CONFIG.method_minutes or 4 * method_cost(wildcards, input).seconds / 60 / threads
-    return int((5 + minutes) * 2 ** (attempt - 1))
-
-
-def level2_threads(wildcards, input):
-    return max(1, min(MOST_THREADS, int(input.size_mb / 20)))
-
-
-def runtime(minutes_per_input_gb):
-    return lambda wildcards, input, attempt: int(
-        (10 + minutes_per_input_gb * input.size_mb / 1000) * 2 ** (attempt - 1)
-    )
-
-
-def memory(base, per_input_mb):
-    """Megabytes, from the size of a job's inputs; half as much again on each retry."""
-    return lambda wildcards, input, attempt: int((base + per_input_mb * input.size_mb) * 1.5 ** (attempt - 1))
+    planned = plan(wildcards)
+    python = PYTHON if planned.is_native else shlex.quote(sys.executable)
+    return job("infer", None if planned.custom else planned.method, python)
 
 
 def score_files(method):
@@ -178,21 +140,44 @@ def score_files(method):
     return [work(f"scores/{method}{part}.npz") for part in parts]
 
 
-def scores_with_priors():
-    return [work(f"scores/{method}.prior{split}.npz") for method in CONFIG.priors for split in range(CONFIG.splits)]
+def further_layers(wildcards):
+    return [work(f"layers/{source}.npz") for source in sources_of(spec_of(wildcards))]
+
+
+def scores_with_priors(folds):
+    return [work(f"scores/{method}.prior-{fold}.npz") for method in CONFIG.priors for fold in folds]
 
 
 def accuracy_files():
-    models = [model for model in CONFIG.evaluated_models if model != "average_rank"]  # one of the references
-    return [work(f"accuracy/{name}.json") for name in ["references", *models]]
+    return [work(f"accuracy/{name}.json") for name in predictors_for(CONFIG.evaluated_models)]
 
 
-def figure_files(suffix):
-    return [result(f"figures/{name}.{suffix}") for name in layout.FIGURES]
+def figures_for_report(names):
+    files = {name: result(f"figures/{name}.png") for name in names}
+    return [report(file, caption=f"../report/{name}.rst", category="Figures") for name, file in files.items()]
+
+
+def figures_as_pdf(names):
+    return [result(f"figures/{name}.pdf") for name in names]
+
+
+def rerun_files():
+    return [work(f"reruns/{number}.npz") for number in range(CONFIG.stability)]
+
+
+def rerun_config(wildcards):
+    return CONFIG.model_dump_json(exclude_defaults=True, exclude={"stability", "splits", "models", "final_model"})
 
 
 def final_outputs():
-    return [of_dataset(result(file), name) for name in CONFIG.datasets for file in layout.RESULTS]
+    """With the first file of the chain, so that a folder that lacks it, as those of 0.1.0 do, is made anew."""
+    files = [*map(result, layout.RESULTS), *rules.expression.output]
+    return [of_dataset(file, name) for name in CONFIG.datasets for file in files]
+
+
+def record_results():
+    for name in CONFIG.datasets:
+        ownership.record_end(CONFIG.folder_of(name))
 
 
 def output_folder(wildcards, output):

@@ -10,9 +10,11 @@ rule crowds:
         "results/crowds/crowds.log",
     conda:
         environment("workflow")
+    resources:
+        mem_mb=memory(1000),
+        runtime=runtime(15),
     params:
-        step=PAPER_STEP,
+        job=job("paper"),
         folder=output_folder,
-        code=source_digest("crowds/*.py", "reporting/crowd_figures.py"),
     shell:
-        "{params.step} crowds --out {params.folder} 2>&1 | tee {log}"
+        "{params.job} crowds --out {params.folder} 2>&1 | tee {log}"

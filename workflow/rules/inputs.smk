@@ -1,42 +1,43 @@
-rule dataset:
-    """Read and check the expression, TF and time files."""
+rule expression:
+    """Read and check the expression, TF and sample files: all that the methods see."""
     input:
-        files=files_for("dataset"),
+        files=as_inputs(expression_files),
     output:
-        work("dataset.npz"),
+        work("expression.npz"),
     log:
-        result("logs/dataset.log"),
+        result("logs/expression.log"),
     conda:
         environment("workflow")
     resources:
-        mem_mb=memory(600, 12),
-        runtime=runtime(20),
+        mem_mb=memory(1000, besides=reading_memory),
+        runtime=runtime(per_input_gb=20),
     params:
-        step=STEP,
-        spec=spec_json("dataset"),
-        stamps=stamps_of(files_for("dataset")),
-        code=source_digest("inputs/*.py"),
+        job=job("expression"),
+        spec=expression_spec,
+        stamps=stamps_of(expression_files),
     shell:
-        "{params.step} dataset --out {output:q} -- {params.spec:q} 2>&1 | tee {log:q}"
+        "{params.job} --out {output:q} -- {params.spec:q} 2>&1 | tee {log:q}"
 
 
 rule gold:
-    """Read the known edges. They stay apart from the data set, so no level-1 method can see them."""
+    """Read the known edges. They stay apart from the expression data, so no level-1 method can see them."""
     input:
-        dataset=rules.dataset.output,
-        files=files_for("gold"),
+        expression=rules.expression.output,
+        files=as_inputs(all_files),
     output:
-        work("gold.npz"),
+        gold=work("gold.npz"),
+        dataset=work("dataset.npz"),
     log:
         result("logs/gold.log"),
     conda:
         environment("workflow")
     resources:
-        mem_mb=memory(600, 4),
-        runtime=runtime(20),
+        mem_mb=gold_memory,
+        runtime=runtime(per_input_gb=20),
     params:
-        step=STEP,
-        spec=spec_json("gold"),
-        stamps=stamps_of(files_for("gold")),
+        job=job("gold"),
+        spec=whole_spec,
+        stamps=stamps_of(all_files),
     shell:
-        "{params.step} gold --out {output:q} -- {params.spec:q} {input.dataset:q} 2>&1 | tee {log:q}"
+        "{params.job} --out {output.gold:q} --dataset-out {output.dataset:q} -- {params.spec:q} {input.expression:q}"
+        " 2>&1 | tee {log:q}"

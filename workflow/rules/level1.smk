@@ -1,9 +1,9 @@
 rule infer:
-    """One method on one data set: whole, one shard of its targets, or with one split's prior."""
+    """One method on one data set: whole, one shard of its targets, or with one fold's prior."""
     input:
-        dataset=rules.dataset.output,
-        gold=lambda wildcards: rules.gold.output if "prior" in wildcards.part else [],
-        files=method_files,
+        dataset=lambda wildcards: [rules.gold.output.dataset] if "prior" in wildcards.part else rules.expression.output,
+        gold=lambda wildcards: rules.gold.output.gold if "prior" in wildcards.part else [],
+        files=as_inputs(method_files),
     output:
         work("scores/{method}{part}.npz"),
     log:
@@ -20,21 +20,47 @@ rule infer:
         time_limit=str(CONFIG.method_minutes or 0),
         allow_failure=int(CONFIG.allow_failed_methods),
     params:
-        step=method_step,
+        job=method_job,
         plan=lambda wildcards: plan(wildcards).model_dump_json(exclude_defaults=True),
         stamps=stamps_of(method_files),
-        code=method_code,
+        reserved_mb=SNAKEMAKE_MEGABYTES,
     shell:
-        "{params.step} infer {params.plan:q} {input.dataset:q} {input.gold:q} --out {output:q} --part={wildcards.part}"
-        " --threads {threads} --memory-mb {resources.mem_mb} --minutes {resources.time_limit}"
-        " --allow-failure {resources.allow_failure} --log {log:q} 2>&1 | tee {log:q}"
+        "{params.job} {params.plan:q} {input.dataset:q} {input.gold:q} --out {output:q} --part={wildcards.part}"
+        " --threads {threads} --memory-mb $(({resources.mem_mb} - {params.reserved_mb}))"
+        " --minutes {resources.time_limit} --allow-failure {resources.allow_failure} --log {log:q} 2>&1 | tee {log:q}"
+
+
+rule further_evidence:
+    """The layers of one source that is no inference method: perturbations, motifs or an outside network."""
+    input:
+        rules.gold.output.dataset,
+    output:
+        work("layers/{source}.npz"),
+    log:
+        result("logs/evidence_{source}.log"),
+    benchmark:
+        result("benchmarks/evidence_{source}.tsv")
+    conda:
+        environment("workflow")
+    threads: lambda wildcards: MOST_THREADS if spec_of(wildcards).genome else 1
+    resources:
+        mem_mb=memory(3000, 20, besides=networks_memory),
+        runtime=runtime(per_input_gb=120),
+    params:
+        job=job("further_evidence"),
+        spec=whole_spec,
+    shell:
+        "{params.job} {wildcards.source} {params.spec:q} {input:q} --out {output:q} --threads {threads}"
+        " 2>&1 | tee {log:q}"
 
 
 rule collect:
-    """Gather the methods' confidence matrices, and rank each."""
+    """Gather the layers, and rank each."""
     input:
-        dataset=rules.dataset.output,
+        dataset=rules.gold.output.dataset,
+        gold=rules.gold.output.gold,
         scores=[file for method in CONFIG.all_methods for file in score_files(method)],
+        further=further_layers,
     output:
         work("evidence.npz"),
     log:
@@ -44,11 +70,11 @@ rule collect:
     threads: MOST_THREADS
     resources:
         mem_mb=memory(500, 6),
-        runtime=runtime(20),
+        runtime=runtime(per_input_gb=20),
     params:
-        step=STEP,
+        job=job("collect"),
         allow_failures=int(CONFIG.allow_failed_methods),
-        code=source_digest("stacking/*.py") + file_digest(MODEL_FILE),
+        weights=digest(RESOURCES.glob("*.npz")),
     shell:
-        "{params.step} collect {input:q} --out {output:q} --threads {threads}"
+        "{params.job} {input:q} --out {output:q} --threads {threads}"
         " --allow-failures {params.allow_failures} 2>&1 | tee {log:q}"

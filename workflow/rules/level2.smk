@@ -2,8 +2,8 @@ rule evaluate:
     """One model on all the splits."""
     input:
         rules.collect.output,
-        rules.gold.output,
-        scores_with_priors(),
+        rules.gold.output.gold,
+        scores_with_priors(split_names(CONFIG.splits, plain=CONFIG.protocol == "paper")),
     output:
         work("accuracy/{model}.json"),
     log:
@@ -15,15 +15,14 @@ rule evaluate:
     threads: level2_threads
     resources:
         mem_mb=memory(700, 3),
-        runtime=runtime(120),
+        runtime=runtime(per_input_gb=120),
     params:
-        step=STEP,
+        job=job("evaluate"),
         splits=CONFIG.splits,
         protocol=CONFIG.protocol,
         seed=CONFIG.seed,
-        code=source_digest("evaluation/*.py", "ranking.py"),
     shell:
-        "{params.step} evaluate {wildcards.model} {input:q} --out {output:q} --protocol {params.protocol}"
+        "{params.job} {wildcards.model} {input:q} --out {output:q} --protocol {params.protocol}"
         " --splits {params.splits} --seed {params.seed} --threads {threads} 2>&1 | tee {log:q}"
 
 
@@ -39,21 +38,21 @@ rule metrics:
     conda:
         environment("workflow")
     resources:
-        mem_mb=500,
-        runtime=runtime(120),
+        mem_mb=memory(500),
+        runtime=runtime(per_input_gb=120),
     params:
-        step=STEP,
+        job=job("metrics"),
     shell:
-        "{params.step} metrics {input:q} --out {output.metrics:q} --significance {output.significance:q} 2>&1 | tee {log:q}"
+        "{params.job} {input:q} --out {output.metrics:q} --significance {output.significance:q} 2>&1 | tee {log:q}"
 
 
 rule fit:
     """The final model, on all labelled regulators, calibrated out of fold."""
     input:
-        rules.dataset.output,
+        rules.gold.output.dataset,
         rules.collect.output,
-        rules.gold.output,
-        files=saved_model,
+        rules.gold.output.gold,
+        scores_with_priors(fold_names()),
     output:
         network=work("network.npz"),
         model=result("model.npz"),
@@ -66,12 +65,66 @@ rule fit:
     threads: level2_threads
     resources:
         mem_mb=memory(700, 3),
-        runtime=runtime(120),
+        runtime=runtime(per_input_gb=120),
     params:
-        step=STEP,
+        job=job("fit"),
         model=CONFIG.network_model,
+        saved=lambda wildcards: f"--saved={CONFIG.saved_model or ''}",
         stamps=stamps_of(saved_model),
         seed=CONFIG.seed,
     shell:
-        "{params.step} fit {params.model} {input:q} --out {output.network:q} --model-out {output.model:q}"
-        " --seed {params.seed} --threads {threads} 2>&1 | tee {log:q}"
+        "{params.job} {params.model} {input:q} --out {output.network:q} --model-out {output.model:q}"
+        " {params.saved:q} --seed {params.seed} --threads {threads} 2>&1 | tee {log:q}"
+
+
+rule new_targets:
+    """Hide a fifth of the known edges, and look for them."""
+    input:
+        rules.gold.output.dataset,
+        rules.collect.output,
+        rules.gold.output.gold,
+    output:
+        accuracy=work("hidden_edges.json"),
+        table=report(result("metrics_new_targets.tsv"), caption="../report/new_targets.rst", category="Tables"),
+    log:
+        result("logs/new_targets.log"),
+    benchmark:
+        result("benchmarks/new_targets.tsv")
+    conda:
+        environment("workflow")
+    threads: level2_threads
+    resources:
+        mem_mb=memory(700, 3),
+        runtime=runtime(per_input_gb=120),
+    params:
+        job=job("new_targets"),
+        seed=CONFIG.seed,
+    shell:
+        "{params.job} {input:q} --out {output.accuracy:q} --table {output.table:q} --seed {params.seed}"
+        " --threads {threads} 2>&1 | tee {log:q}"
+
+
+rule stability:
+    """All of level 1 again on half of the samples, ranked by the fitted model."""
+    input:
+        rules.gold.output.dataset,
+        rules.gold.output.gold,
+        rules.fit.output.network,
+        rules.fit.output.model,
+    output:
+        work("reruns/{number}.npz"),
+    log:
+        result("logs/stability_{number}.log"),
+    conda:
+        environment("workflow")
+    threads: MOST_THREADS
+    resources:
+        mem_mb=memory(1500, 40),
+        runtime=runtime(per_input_gb=3000),
+    params:
+        job=job("stability"),
+        name=dataset_name,
+        config=rerun_config,
+    shell:
+        "{params.job} {wildcards.number} {params.name} {params.config:q} {input:q} --out {output:q}"
+        " --threads {threads} 2>&1 | tee {log:q}"

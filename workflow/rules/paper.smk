@@ -32,12 +32,12 @@ rule paper_experiment:
     conda:
         environment("workflow")
     resources:
-        mem_mb=1000,
+        mem_mb=memory(1000),
+        runtime=runtime(120),
     params:
-        step=PAPER_STEP,
-        code=source_digest("paper/dream.py", "paper/models.py"),
+        job=job("paper"),
     shell:
-        "{params.step} experiment {wildcards.interval} {wildcards.inputs} {input:q} --out {output} 2>&1 | tee {log}"
+        "{params.job} experiment {wildcards.interval} {wildcards.inputs} {input:q} --out {output} 2>&1 | tee {log}"
 
 
 rule paper_tables:
@@ -56,12 +56,14 @@ rule paper_tables:
         scores="paper|paper/ours",
     conda:
         environment("workflow")
+    resources:
+        mem_mb=memory(600),
+        runtime=runtime(10),
     params:
-        step=PAPER_STEP,
+        job=job("paper"),
         folder=output_folder,
-        code=source_digest("paper/tables.py"),
     shell:
-        "{params.step} dream-tables {input} --out {params.folder} 2>&1 | tee {log}"
+        "{params.job} dream-tables {input} --out {params.folder} 2>&1 | tee {log}"
 
 
 rule paper_leak_check:
@@ -73,10 +75,13 @@ rule paper_leak_check:
         f"{PAPER}/logs/outpredict_priors.log",
     conda:
         environment("workflow")
+    resources:
+        mem_mb=memory(1000),
+        runtime=runtime(30),
     params:
-        step=PAPER_STEP,
+        job=job("paper"),
     shell:
-        "{params.step} leak-check {input:q} --out {output} 2>&1 | tee {log}"
+        "{params.job} leak-check {input:q} --out {output} 2>&1 | tee {log}"
 
 
 rule paper_run_times:
@@ -86,16 +91,19 @@ rule paper_run_times:
         f"{PAPER}/logs/run_times.log",
     conda:
         environment("workflow")
+    resources:
+        mem_mb=memory(600),
+        runtime=runtime(10),
     params:
-        step=PAPER_STEP,
+        job=job("paper"),
     shell:
-        "{params.step} run-times --out {output} 2>&1 | tee {log}"
+        "{params.job} run-times --out {output} 2>&1 | tee {log}"
 
 
 rule paper_species:
     input:
         rules.collect.output,
-        rules.gold.output,
+        rules.gold.output.gold,
     output:
         f"{PAPER}/work/species_{{dataset}}.tsv",
     log:
@@ -104,13 +112,13 @@ rule paper_species:
         environment("workflow")
     resources:
         mem_mb=memory(1000, 4),
+        runtime=runtime(120, per_input_gb=600),
     params:
-        step=PAPER_STEP,
+        job=job("paper"),
         splits=CONFIG.splits,
         seed=CONFIG.seed,
-        code=source_digest("paper/species.py", "paper/models.py"),
     shell:
-        "{params.step} species {wildcards.dataset} {input:q} --out {output}"
+        "{params.job} species {wildcards.dataset} {input:q} --out {output}"
         " --splits {params.splits} --seed {params.seed} 2>&1 | tee {log}"
 
 
@@ -125,12 +133,14 @@ rule paper_figures:
         f"{PAPER}/logs/figures.log",
     conda:
         environment("workflow")
+    resources:
+        mem_mb=memory(800),
+        runtime=runtime(10),
     params:
-        step=PAPER_STEP,
+        job=job("paper"),
         folder=output_folder,
-        code=source_digest("paper/figures.py"),
     shell:
-        "{params.step} species-figures {input} --out {params.folder} 2>&1 | tee {log}"
+        "{params.job} species-figures {input} --out {params.folder} 2>&1 | tee {log}"
 
 
 rule paper_search_model:
@@ -140,10 +150,13 @@ rule paper_search_model:
         f"{PAPER}/logs/search_{{model}}.log",
     conda:
         environment("workflow")
+    resources:
+        mem_mb=memory(1000),
+        runtime=runtime(480),
     params:
-        step=PAPER_STEP,
+        job=job("paper"),
     shell:
-        "{params.step} grid-search {wildcards.model} --out {output} 2>&1 | tee {log}"
+        "{params.job} grid-search {wildcards.model} --out {output} 2>&1 | tee {log}"
 
 
 rule paper_grid_search:
@@ -156,7 +169,10 @@ rule paper_grid_search:
         f"{PAPER}/logs/grid_search.log",
     conda:
         environment("workflow")
+    resources:
+        mem_mb=memory(600),
+        runtime=runtime(10),
     params:
-        step=PAPER_STEP,
+        job=job("paper"),
     shell:
-        "{params.step} grid-table {input} --out {output} 2>&1 | tee {log}"
+        "{params.job} grid-table {input} --out {output} 2>&1 | tee {log}"

@@ -61,121 +61,6 @@ $defs:
         type: boolean
     title: CustomMethod
     type: object
-  DatasetSpec:
-    additionalProperties: false
-    properties:
-      source:
-        anyOf:
-        - type: string
-        - type: 'null'
-        default: null
-        description: A public data set, by name, in place of files.
-        title: Source
-      expression:
-        anyOf:
-        - format: path
-          type: string
-        - type: 'null'
-        default: null
-        description: 'Expression matrix: CSV, TSV, .gz, .xlsx, .h5ad or 10x folder.'
-        title: Expression
-      tfs:
-        anyOf:
-        - format: path
-          type: string
-        - type: 'null'
-        default: null
-        description: Candidate regulators, one a line. Without it, every gene is one.
-        title: Tfs
-      time:
-        anyOf:
-        - format: path
-          type: string
-        - type: 'null'
-        default: null
-        description: PseudoTime.csv, meta_data.tsv or a sheet of sample, series, time.
-        title: Time
-      gold:
-        anyOf:
-        - format: path
-          type: string
-        - type: 'null'
-        default: null
-        description: Known edges, as an edge list or a matrix.
-        title: Gold
-      gold_complete:
-        default: false
-        description: Regulators with no gold edge truly have none (simulations).
-        title: Gold Complete
-        type: boolean
-      orientation:
-        default: auto
-        description: Auto matches the other files' names against both axes.
-        enum:
-        - auto
-        - genes_in_rows
-        - genes_in_columns
-        title: Orientation
-        type: string
-      normalise:
-        default: auto
-        description: 'Counts: equal library sizes, then log1p. Auto does that if all values are counts.'
-        enum:
-        - auto
-        - counts
-        - log
-        - none
-        title: Normalise
-        type: string
-      duplicates:
-        default: refuse
-        description: How to merge rows of one gene name.
-        enum:
-        - refuse
-        - sum
-        - mean
-        title: Duplicates
-        type: string
-      variable_genes:
-        anyOf:
-        - minimum: 1
-          type: integer
-        - type: 'null'
-        default: null
-        description: Keep this many most variable genes, and the TFs.
-        title: Variable Genes
-      effort:
-        default: auto
-        description: Economy pools cells and runs cheaper methods. Auto does that on genome-scale data only.
-        enum:
-        - auto
-        - full
-        - economy
-        title: Effort
-        type: string
-      layer:
-        anyOf:
-        - type: string
-        - type: 'null'
-        default: null
-        description: The .h5ad layer to read in place of X; 'raw' for .raw.
-        title: Layer
-      gene_column:
-        anyOf:
-        - type: string
-        - type: 'null'
-        default: null
-        description: The column, of a table or of .h5ad var, with gene names; for 10x, 'id'.
-        title: Gene Column
-      pseudotime:
-        default: []
-        description: The .h5ad obs columns with pseudotime, one a branch.
-        items:
-          type: string
-        title: Pseudotime
-        type: array
-    title: DatasetSpec
-    type: object
   EngineSettings:
     additionalProperties: false
     properties:
@@ -193,6 +78,13 @@ $defs:
         description: An image built from containers/Dockerfile, or `beeline` for the original.
         title: Image
         type: string
+      beeline_image:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: 'With `image: beeline`: your own build of that image, or a `.sif` file of it.'
+        title: Beeline Image
       parameters:
         additionalProperties:
           type: string
@@ -206,7 +98,7 @@ $defs:
           type: integer
         - type: 'null'
         default: null
-        description: 'The job''s memory, and the container''s limit. Unset: estimated.'
+        description: 'The method''s memory, and the container''s limit. Unset: estimated.'
         title: Memory Mb
       limits:
         default: true
@@ -215,6 +107,293 @@ $defs:
         type: boolean
     title: EngineSettings
     type: object
+  StudySpec:
+    additionalProperties: false
+    properties:
+      source:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: A public data set, by name, in place of files.
+        title: Source
+      expression:
+        anyOf:
+        - format: path
+          type: string
+        - type: 'null'
+        default: null
+        description: 'Expression: a table, .h5ad, .h5, .loom, .zarr, a 10x folder or a folder of count files.'
+        title: Expression
+      tfs:
+        anyOf:
+        - format: path
+          type: string
+        - type: 'null'
+        default: null
+        description: 'Candidate regulators: a list, a table, ''human'' or ''mouse''. Without it, every gene is one.'
+        title: Tfs
+      time:
+        anyOf:
+        - format: path
+          type: string
+        - type: 'null'
+        default: null
+        description: PseudoTime.csv, meta_data.tsv or a sheet of sample, series, time.
+        title: Time
+      gold:
+        anyOf:
+        - format: path
+          type: string
+        - type: 'null'
+        default: null
+        description: Known edges, as an edge list, a matrix or GMT.
+        title: Gold
+      samples:
+        anyOf:
+        - format: path
+          type: string
+        - type: 'null'
+        default: null
+        description: A sample table with any columns. An .h5ad brings its obs.
+        title: Samples
+      annotation:
+        anyOf:
+        - format: path
+          type: string
+        - type: 'null'
+        default: null
+        description: GFF3 or GTF, for gene symbols, positions and operons.
+        title: Annotation
+      batch:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: A column of the sample table whose differences are not evidence.
+        title: Batch
+      group_by:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: A column of cell types or organs, to compare activity between.
+        title: Group By
+      keep:
+        default: []
+        description: 'COLUMN=VALUE: use these samples only. Repeat it for several.'
+        items:
+          type: string
+        title: Keep
+        type: array
+      responsive:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: Keep the genes that respond to this column, and the TFs.
+        title: Responsive
+      variable_genes:
+        anyOf:
+        - minimum: 1
+          type: integer
+        - type: 'null'
+        default: null
+        description: Keep this many most variable genes, and the TFs.
+        title: Variable Genes
+      effort:
+        default: auto
+        description: Economy pools cells and runs cheaper methods. Auto does that on genome-scale data only.
+        enum:
+        - auto
+        - full
+        - economy
+        title: Effort
+        type: string
+      gold_complete:
+        default: false
+        description: Regulators with no gold edge truly have none (simulations).
+        title: Gold Complete
+        type: boolean
+      gold_column:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: The column of the known edges with a flag, score or p-value; 'none' if every row is an edge.
+        title: Gold Column
+      gold_threshold:
+        anyOf:
+        - type: number
+        - type: 'null'
+        default: null
+        description: A known edge has a p-value of at most this, or a score of at least this magnitude.
+        title: Gold Threshold
+      gold_regulators:
+        default: auto
+        description: 'Where the regulators are: a matrix''s rows or columns, or a list''s first or second names.'
+        enum:
+        - auto
+        - rows
+        - columns
+        - first
+        - second
+        title: Gold Regulators
+        type: string
+      orientation:
+        default: auto
+        description: Auto matches the other files' names against both axes.
+        enum:
+        - auto
+        - genes_in_rows
+        - genes_in_columns
+        title: Orientation
+        type: string
+      normalise:
+        default: auto
+        description: 'Counts: equal library sizes, then log1p. Auto does that unless the values look logged.'
+        enum:
+        - auto
+        - counts
+        - log
+        - none
+        title: Normalise
+        type: string
+      duplicates:
+        default: refuse
+        description: How to merge rows of one gene name.
+        enum:
+        - refuse
+        - sum
+        - mean
+        title: Duplicates
+        type: string
+      missing:
+        default: auto
+        description: 'Missing values: fill with the gene''s mean, or drop the gene. Auto fills a few.'
+        enum:
+        - auto
+        - fill
+        - drop
+        - refuse
+        title: Missing
+        type: string
+      layer:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: The layer to read in place of X ('raw' for .raw), or the column of per-sample count files.
+        title: Layer
+      gene_column:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: The column, of a table or of .h5ad var, with gene names; for 10x, 'id'.
+        title: Gene Column
+      tf_column:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: The column of the TF table that names the regulators.
+        title: Tf Column
+      sample_column:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: The column of the sample table that names the samples.
+        title: Sample Column
+      time_column:
+        default: []
+        description: The column with the time; two, such as day,hour, add up; or 'none'.
+        items:
+          type: string
+        title: Time Column
+        type: array
+      series_columns:
+        default: []
+        description: The columns that tell time series apart, besides the replicate.
+        items:
+          type: string
+        title: Series Columns
+        type: array
+      replicate_column:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: The column with the replicate.
+        title: Replicate Column
+      perturbed_column:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: The column with each sample's perturbed genes.
+        title: Perturbed Column
+      perturbation_column:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: The column with knockout, knockdown or overexpression.
+        title: Perturbation Column
+      pseudotime:
+        default: []
+        description: The columns of obs or the sample table with pseudotime, one a branch.
+        items:
+          type: string
+        title: Pseudotime
+        type: array
+      sample_kind:
+        default: auto
+        description: Whether timed samples are bulk or single cells. Auto takes many sparse ones as cells.
+        enum:
+        - auto
+        - bulk
+        - cells
+        title: Sample Kind
+        type: string
+      genome:
+        anyOf:
+        - format: path
+          type: string
+        - type: 'null'
+        default: null
+        description: FASTA. With the annotation, promoters are searched for motifs.
+        title: Genome
+      motifs:
+        anyOf:
+        - format: path
+          type: string
+        - type: 'null'
+        default: null
+        description: 'The regulators'' motifs: MEME or JASPAR, or ''jaspar'' (the default).'
+        title: Motifs
+      peaks:
+        anyOf:
+        - format: path
+          type: string
+        - type: 'null'
+        default: null
+        description: BED of open chromatin, to which the search for motifs is confined.
+        title: Peaks
+      evidence:
+        anyOf:
+        - items:
+            type: string
+          type: array
+        - additionalProperties:
+            type: string
+          type: object
+        default: []
+        description: 'NAME=FILE: an edge list or matrix from elsewhere; or ''collectri''. Repeat it for several.'
+        title: Evidence
+    title: StudySpec
+    type: object
 additionalProperties: false
 properties:
   datasets:
@@ -222,7 +401,7 @@ properties:
     minProperties: 1
     patternProperties:
       ^[A-Za-z0-9][A-Za-z0-9_.-]*$:
-        $ref: '#/$defs/DatasetSpec'
+        $ref: '#/$defs/StudySpec'
     title: Datasets
     type: object
   results:
@@ -249,6 +428,8 @@ properties:
     - dyngenie3
     - bayes_lag
     - bayes_steady
+    - portia
+    - scns
     description: The level-1 methods to run.
     items:
       type: string
@@ -270,6 +451,8 @@ properties:
       - dyngenie3
       - bayes_lag
       - bayes_steady
+      - portia
+      - scns
     title: Methods
     type: array
   parameters:
@@ -772,6 +955,57 @@ properties:
             type: integer
         title: SamplerSettings
         type: object
+      portia:
+        additionalProperties: false
+        properties:
+          shrinkage:
+            default: 0.8
+            description: Weight of the identity in the correlation matrix.
+            exclusiveMaximum: 1
+            exclusiveMinimum: 0
+            title: Shrinkage
+            type: number
+        title: Parameters
+        type: object
+      scns:
+        additionalProperties: false
+        properties:
+          max_activators:
+            default: 2
+            description: Most activators in a rule.
+            maximum: 3
+            minimum: 1
+            title: Max Activators
+            type: integer
+          max_repressors:
+            default: 2
+            description: Most repressors in a rule.
+            maximum: 3
+            minimum: 0
+            title: Max Repressors
+            type: integer
+          candidates:
+            default: 8
+            description: Regulators preselected for each target.
+            maximum: 12
+            minimum: 1
+            title: Candidates
+            type: integer
+          min_kept:
+            default: 0.5
+            description: A rule must leave the gene as it is in this share of the states where it stays.
+            maximum: 1
+            minimum: 0
+            title: Min Kept
+            type: number
+          rules:
+            default: 10
+            description: The best rules that are kept for each target.
+            minimum: 1
+            title: Rules
+            type: integer
+        title: Parameters
+        type: object
   custom:
     default: {}
     description: Your own methods, which run beside `methods`.
@@ -818,7 +1052,7 @@ properties:
     type: boolean
   priors:
     default: []
-    description: 'Methods that get the training regulators'' edges as a prior: four runs for each split.'
+    description: 'Methods that get the training regulators'' edges as a prior: four runs for each split and fold.'
     items:
       type: string
     title: Priors
@@ -875,7 +1109,7 @@ properties:
     title: Saved Model
   protocol:
     default: held_out
-    description: 'Paper: the paper''s models are evaluated with its settings, on raw scores, by probability.'
+    description: 'Paper: plain splits, and the paper''s models with its settings, on raw scores, by probability.'
     enum:
     - held_out
     - paper
@@ -887,6 +1121,13 @@ properties:
     maximum: 1000
     minimum: 1
     title: Splits
+    type: integer
+  stability:
+    default: 0
+    description: Reruns on half of the samples, for each top edge's stability.
+    maximum: 1000
+    minimum: 0
+    title: Stability
     type: integer
   seed:
     default: 0

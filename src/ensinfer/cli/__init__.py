@@ -3,6 +3,6 @@
 
 def main() -> None:
     from ensinfer.cli.app import app
-    from ensinfer.cli.console import run_guarded
+    from ensinfer.console import run_guarded
 
     run_guarded(app)

@@ -13,6 +13,7 @@ COMMANDS = {
     "check": "Say what is read from your files, what will run, and its cost.",
     "infer": "Run one level-1 method and write its ranked edges.",
     "stack": "Run level 2 alone, on tables of scores.",
+    "activity": "Score the regulators of a finished run in new samples.",
     "export": "Write a finished network for another program.",
     "beeline": "Run a BEELINE config, and write its rankedEdges.csv files.",
     "simulate": "Make a network and expression data whose truth is known.",

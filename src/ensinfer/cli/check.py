@@ -1,17 +1,16 @@
 """`ensinfer check`"""
 
 from ensinfer import parallel
-from ensinfer.cli.console import printable
-from ensinfer.cli.forecast import describe
-from ensinfer.cli.launch import config_for
+from ensinfer.cli.launch import ONLY_DATASET, config_for
 from ensinfer.cli.options import Cores, Methods, Models, Parameters, Splits, options_from
-from ensinfer.inputs.loading import load_dataset, load_gold
-from ensinfer.inputs.spec import DatasetSpec
+from ensinfer.console import printable
+from ensinfer.inputs.study_spec import StudySpec
+from ensinfer.jobs.preflight import check_dataset
 
 
-@options_from(DatasetSpec, "spec")
+@options_from(StudySpec, "spec")
 def check(
-    spec: DatasetSpec,
+    spec: StudySpec,
     methods: Methods = None,
     models: Models = None,
     splits: Splits = 20,
@@ -25,5 +24,4 @@ def check(
       ensinfer check --expression counts.csv --tfs tfs.txt --time samples.tsv --gold chip.csv
     """
     config = config_for(spec, settings, methods=methods, models=models, splits=splits)
-    dataset = load_dataset(spec)
-    print(printable(describe(config, dataset, load_gold(spec, dataset), cores or parallel.available_cores())))
+    print(printable(check_dataset(config, ONLY_DATASET, cores or parallel.available_cores()).text))

@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from ensinfer.cli.options import check_output
-from ensinfer.errors import InputError, unknown
-from ensinfer.layout import EXPORTS, RESULTS, WORK
+from ensinfer.errors import unknown
+from ensinfer.layout import EXPORTS
+from ensinfer.ownership import check_export, record_export
 
 
 def export(
@@ -24,13 +25,14 @@ def export(
     Example:
       ensinfer export results --format graphml --top 500 --out top500.graphml
     """
+    from ensinfer.regulons.answers import Answers
     from ensinfer.reporting import exports
     from ensinfer.reporting.edges import NetworkTable
 
     if form.lower() not in EXPORTS:
         raise unknown("format", form, EXPORTS)
-    if not (results / WORK / "network.npz").exists():
-        raise InputError(f"{results}: is not the results folder of a finished run")
-    check_output(out, (results / name for name in RESULTS))
-    files = (results / WORK / f"{name}.npz" for name in ("dataset", "gold", "network"))
-    exports.export(form.lower(), out, NetworkTable.load(*files), top)
+    answers = Answers.of_folder(results)
+    check_output(out, ())
+    check_export(results, out)
+    exports.export(form.lower(), out, NetworkTable(answers), top)
+    record_export(results, out)

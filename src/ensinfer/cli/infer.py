@@ -6,14 +6,15 @@ from typing import Annotated
 import typer
 
 from ensinfer import parallel
-from ensinfer.cli.console import ProgressLines, warn_about
 from ensinfer.cli.options import Seed, Threads, assignments, check_output, options_from
+from ensinfer.console import ProgressLines, warn_about
 from ensinfer.engines.native import run_native
 from ensinfer.errors import InputError, NotApplicableError
-from ensinfer.inputs.loading import load_dataset, with_priors
+from ensinfer.inputs.loading import with_priors
 from ensinfer.inputs.spec import DatasetSpec
 from ensinfer.inputs.tables import Table
 from ensinfer.methods import METHODS, Method, method_named
+from ensinfer.pipeline.read import read_expression
 
 
 def _describe(method: Method) -> str:
@@ -24,10 +25,11 @@ def _describe(method: Method) -> str:
     )
 
 
+NOT_FOR_ONE_METHOD = ("source", "effort", "group_by", *(name for name in DatasetSpec.model_fields if "gold" in name))
 EPILOG = "\b\nMethods, and their parameters for --set:\n" + "\n".join(map(_describe, METHODS.values()))
 
 
-@options_from(DatasetSpec, "spec", without=("source", "gold", "gold_complete", "effort"), required=["expression"])
+@options_from(DatasetSpec, "spec", without=NOT_FOR_ONE_METHOD, required=["expression"])
 def infer(
     method: Annotated[str, typer.Argument(metavar="METHOD", help="One of the methods below.")],
     out: Annotated[Path, typer.Option(help="Where to write Gene1, Gene2, EdgeWeight: tab-separated, best first.")],
@@ -51,7 +53,7 @@ def infer(
         able = ", ".join(name for name, method in METHODS.items() if method.uses_priors)
         raise InputError(f"{chosen.name} takes no --priors; these methods do: {able}")
     check_output(out, [*spec.files.values(), priors])
-    dataset = load_dataset(spec.model_copy(update={"effort": "full"}))
+    dataset = read_expression(spec.model_copy(update={"effort": "full"})).expressed()
     if priors:
         dataset = with_priors(dataset, Table.read(priors))
     warn_about(dataset.notes)

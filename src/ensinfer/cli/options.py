@@ -22,6 +22,7 @@ Splits = Annotated[int, typer.Option(metavar="N", help="Random 2:1 splits of the
 Parameters = Annotated[
     list[str] | None, typer.Option("--set", metavar="METHOD.NAME=VALUE", help="A method's parameter.")
 ]
+Verbose = Annotated[bool, typer.Option("--verbose", help="Show all of Snakemake's output.")]
 SnakemakeOptions = Annotated[list[str] | None, typer.Argument(metavar="[-- SNAKEMAKE OPTIONS]", hidden=True)]
 Command = Callable[..., None]
 

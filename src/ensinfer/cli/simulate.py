@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from ensinfer import parallel
-from ensinfer.cli.console import ProgressLines, say
 from ensinfer.cli.options import Threads, options_from
+from ensinfer.console import ProgressLines, say
 from ensinfer.simulate.design import Design
 
 
@@ -29,10 +29,11 @@ def simulate(
     from ensinfer.simulate import experiments
     from ensinfer.simulate.files import write_simulation
 
-    out.mkdir(parents=True, exist_ok=True)
+    out.mkdir(parents=True, exist_ok=True)  # so that a bad folder shows at once
     with parallel.using(threads or parallel.available_cores(), ProgressLines("simulate")):
         simulation = experiments.simulate(design)
     files = write_simulation(simulation, out, h5ad)
     options = " ".join(f"--{role} {shlex.quote(str(path))}" for role, path in files.items())
+    options += " --batch batch" if design.batches > 1 else ""
     say(f"Simulated {design.genes} genes x {design.samples} samples with {len(simulation.edges)} edges. Next:")
     say(f"  ensinfer run {options} --gold-complete --out results")

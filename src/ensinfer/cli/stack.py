@@ -5,13 +5,13 @@ from typing import Annotated
 
 import typer
 
-from ensinfer.cli.console import say
 from ensinfer.cli.options import Seed, check_output
+from ensinfer.console import say
 from ensinfer.inputs.wide_tables import read_wide_table
+from ensinfer.models import DEFAULT_MODEL, MODELS, model_named
+from ensinfer.pipeline.stack import stack_tables
 from ensinfer.ranking import Ranking
 from ensinfer.reporting.tables import write_table
-from ensinfer.stacking.models import DEFAULT_MODEL, MODELS, model_named
-from ensinfer.stacking.tables import stack_tables
 
 EPILOG = "\b\nModels:\n" + "\n".join(f"  {model.name:14} {model.summary}" for model in MODELS.values())
 

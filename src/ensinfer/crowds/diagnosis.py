@@ -9,12 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ensinfer.crowds.voting import Outcome, expected_outcome
-from ensinfer.numerics import unit_rows
-from ensinfer.ranking import Ranking
-from ensinfer.stacking.base import at
-from ensinfer.stacking.evidence import Evidence
-from ensinfer.stacking.training import Training
-from ensinfer.stacking.vote import call_threshold
+from ensinfer.evaluation.holdout import auprc_ratio
+from ensinfer.evidence.collection import Evidence
+from ensinfer.features.training import Training
+from ensinfer.models.vote import call_threshold
+from ensinfer.numerics import at, unit_rows
 
 MOST_PAIRS = 1_000_000
 WORTH_WEEDING = 0.01  # the least gain in the crowd's average precision
@@ -49,17 +48,16 @@ class Diagnosis:
         return float(len(self.correlations) ** 2 / max(self.correlations.sum(), len(self.correlations)))
 
 
-def _ratio(scores: np.ndarray, labels: np.ndarray) -> float:
-    ranking = Ranking.of(scores, labels)
-    return ranking.average_precision / ranking.prevalence
-
-
 def weed(ranks: np.ndarray, labels: np.ndarray) -> tuple[list[int], float]:
-    """Drop the method whose absence most helps the average rank, while any does. Returns those, and the ratio."""
+    """Drop the method whose absence most helps the average rank, while any does. Returns those, and the ratio.
+
+    Only methods that also harm the whole crowd are dropped.
+    """
     kept, total = list(range(len(ranks))), ranks.sum(axis=0)
-    ratio = _ratio(total, labels)
-    while len(kept) > 1:
-        best, worst = max((_ratio(total - ranks[method], labels), method) for method in kept)
+    ratio = auprc_ratio(total, labels)
+    harmful = [method for method in kept if auprc_ratio(total - ranks[method], labels) > ratio]
+    while len(kept) > 1 and (suspects := [method for method in harmful if method in kept]):
+        best, worst = max((auprc_ratio(total - ranks[method], labels), method) for method in suspects)
         if best < ratio * (1 + WORTH_WEEDING):
             break
         kept.remove(worst)
@@ -79,22 +77,22 @@ def diagnose(evidence: Evidence, training: Training) -> Diagnosis:
     np.fill_diagonal(correlations, 1)
 
     total, votes = ranks.sum(axis=0), calls.sum(axis=0)
-    crowd, (weeds, weeded_crowd) = _ratio(total, labels), weed(ranks, labels)
+    crowd, (weeds, weeded_crowd) = auprc_ratio(total, labels), weed(ranks, labels)
     members = [
         Member(
             name,
             float(false_positive[method]),
             float(false_negative[method]),
             float(correlations[method].sum() - 1) / max(count - 1, 1),
-            _ratio(total - ranks[method], labels) / crowd - 1,
+            auprc_ratio(total - ranks[method], labels) / crowd - 1,
             method in weeds,
         )
-        for method, name in enumerate(evidence.methods)
+        for method, name in enumerate(evidence.layers)
     ]
     passing = [np.bincount(votes[group], minlength=count + 1)[:0:-1].cumsum()[::-1] for group in (labels, ~labels)]
     edges = int(labels.sum())
     predicted = expected_outcome(false_positive, false_negative, edges, len(labels))
-    best_member = max(_ratio(one, labels) for one in ranks)
+    best_member = max(auprc_ratio(one, labels) for one in ranks)
     return Diagnosis(
         members, correlations, predicted, Outcome(passing[0], passing[1], edges), crowd, weeded_crowd, best_member
     )

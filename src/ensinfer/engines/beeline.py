@@ -38,7 +38,8 @@ class OutputFile(Settings):
 
 class Image(Settings):
     image: str
-    directory: str = "/"
+    directory: str = MOUNT  # where the command starts
+    as_root: bool = False
     per_trajectory: bool = False
     inputs: list[InputFile]
     command: str
@@ -61,10 +62,11 @@ def images() -> dict[str, Image]:
     return {name: Image(**entry) for name, entry in described.items()}
 
 
-def image_of(method: str) -> Image:
+def image_of(method: str, build: str | None = None) -> Image:
+    """`build` names another build of the published image."""
     if method not in images():
         raise InputError(f"BEELINE's image of {method} is not supported; those of {', '.join(images())} are")
-    return images()[method]
+    return images()[method].model_copy(update={"image": build} if build else {})
 
 
 def aliases(count: int) -> list[str]:
@@ -134,7 +136,7 @@ def run_image(
             write_input(folder / form.file, form, dataset, series, parameters)
         quoted = {name: shlex.quote(value) for name, value in parameters.items()}
         command = image.command.format(work=MOUNT, genes=len(dataset.genes), samples=len(series.samples), **quoted)
-        runtime.run(image.image, ["/bin/sh", "-c", command], folder, image.directory)
+        runtime.run(image.image, ["/bin/sh", "-c", command], folder, image.directory, image.as_root)
         scores = read_output(folder / image.output.file, image.output, dataset)
         strength = np.abs if image.output.signed else np.positive
         best = scores if best is None else np.where(strength(scores) > strength(best), scores, best)

@@ -64,7 +64,9 @@ def run_command(
     return load_scores(folder / "edges.tsv", dataset, method.signed)
 
 
-def find_function(reference: str) -> Callable[..., Any]:
+def find_function(reference: str | Callable[..., Any]) -> Callable[..., Any]:
+    if callable(reference):
+        return reference
     place, _, name = reference.rpartition(":")
     try:
         if not place:
@@ -74,7 +76,9 @@ def find_function(reference: str) -> Callable[..., Any]:
         raise InputError(f"python: {reference!r} cannot be loaded ({type(error).__name__}: {error})") from None
 
 
-def run_function(reference: str, dataset: Dataset, parameters: dict[str, Any], seed: int) -> np.ndarray:
+def run_function(
+    reference: str | Callable[..., Any], dataset: Dataset, parameters: dict[str, Any], seed: int
+) -> np.ndarray:
     """It has the signature of our own methods."""
     targets = np.arange(len(dataset.genes))
     scores = np.asarray(find_function(reference)(dataset, parameters, targets, seed), np.float64)

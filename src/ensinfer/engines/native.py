@@ -1,12 +1,11 @@
 """Run a method in this process."""
 
 import time
-from dataclasses import replace
 
 import numpy as np
 
-from ensinfer.engines.scores import Scores
 from ensinfer.errors import NotApplicableError
+from ensinfer.evidence.layer import Layer
 from ensinfer.inputs.dataset import Dataset
 from ensinfer.methods.base import TARGET_BLOCK, Method
 from ensinfer.settings import Settings
@@ -25,9 +24,9 @@ def shard_targets(genes: int, shard: int, shards: int) -> np.ndarray:
 
 def run_native(
     method: Method, dataset: Dataset, parameters: Settings, seed: int = 0, shard: tuple[int, int] = (0, 1)
-) -> Scores:
+) -> Layer:
     require_time(method.needs_time, dataset)
     start, targets = time.perf_counter(), shard_targets(len(dataset.genes), *shard)
     values = method.run(dataset, parameters, targets, seed) if len(targets) else np.empty((len(dataset.regulators), 0))
-    scores = Scores.checked(method.name, values, dataset, method.signed, parameters.model_dump(), targets)
-    return replace(scores, seconds=time.perf_counter() - start)
+    layer = Layer.checked(method.name, values, dataset, method.signed, targets)
+    return layer.noting(parameters=parameters.model_dump(), seconds=time.perf_counter() - start)

@@ -1,10 +1,12 @@
 """How a method is run: where, and what a user's own method consists of."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from ensinfer import __version__
 from ensinfer.errors import NotApplicableError
@@ -20,9 +22,12 @@ class EngineSettings(Settings):
     image: str = Field(
         OWN_IMAGE, description="An image built from containers/Dockerfile, or `beeline` for the original."
     )
+    beeline_image: str | None = Field(
+        None, description="With `image: beeline`: your own build of that image, or a `.sif` file of it."
+    )
     parameters: dict[str, str] = Field({}, description="The BEELINE image's own parameters.")
     memory_mb: int | None = Field(
-        None, ge=100, description="The job's memory, and the container's limit. Unset: estimated."
+        None, ge=100, description="The method's memory, and the container's limit. Unset: estimated."
     )
     limits: bool = Field(
         True, description="Limit the container's CPUs and memory. Apptainer needs cgroups v2 for that."
@@ -32,12 +37,16 @@ class EngineSettings(Settings):
     def _check_image(self) -> Self:
         if self.parameters and self.image != BEELINE:
             raise ValueError("these parameters are for `image: beeline`; ours go under the top-level `parameters`")
+        if self.beeline_image and self.image != BEELINE:
+            raise ValueError("'beeline_image' needs `image: beeline`")
         return self
 
 
 class CustomMethod(Settings):
     command: list[str] = Field([], description="A program and its arguments, which writes edges.tsv.")
-    python: str | None = Field(None, description="`module:function`, `file.py:function` or an installed entry point.")
+    python: str | SkipJsonSchema[Callable[..., Any]] | None = Field(
+        None, description="`module:function`, `file.py:function` or an installed entry point."
+    )
     scores: Path | None = Field(
         None, description="An edge list, a matrix or a BEELINE outputs folder; may hold {dataset}."
     )
@@ -60,7 +69,7 @@ class CustomMethod(Settings):
     @property
     def inputs(self) -> list[Path]:
         """The files whose change must rerun the method."""
-        script = re.fullmatch(r"(.*\.py):\w+", self.python or "")
+        script = re.fullmatch(r"(.*\.py):\w+", str(self.python))
         return [*self.files, *filter(None, [self.scores, script and Path(script[1])])]
 
 

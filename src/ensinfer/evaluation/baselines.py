@@ -2,11 +2,10 @@
 
 import numpy as np
 
+from ensinfer.evidence.collection import Evidence
+from ensinfer.features.training import Training
+from ensinfer.models.base import Model, RowScorer, State, learns_nothing
 from ensinfer.ranking import Ranking
-from ensinfer.stacking.base import Model, RowScorer, State
-from ensinfer.stacking.evidence import Evidence
-from ensinfer.stacking.models import learns_nothing
-from ensinfer.stacking.training import Training
 
 
 def _scores_of_method(state: State, evidence: Evidence, training: Training) -> RowScorer:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ensinfer.errors import InputError, unknown
+from ensinfer.inputs.downloads import download
 from ensinfer.sources import RESOURCES
 
 DEMO = {"expression": "ExpressionData.csv", "tfs": "tfs.txt", "time": "samples.tsv", "gold": "refNetwork.csv"}
@@ -44,10 +45,31 @@ def _simulated(folder: str, time: str) -> dict[str, Any]:
     return {role: f"{folder}/{name}" for role, name in files.items()} | {"gold_complete": True}
 
 
+def _dream5(network: int) -> dict[str, Any]:
+    files = {
+        "expression": f"net{network}_expression_data.tsv",
+        "tfs": f"net{network}_transcription_factors.tsv",
+        "samples": f"net{network}_chip_features.tsv",
+        "gold": f"DREAM5_NetworkInference_GoldStandard_Network{network}.tsv",
+    }
+    return {role: f"dream5/net{network}/{name}" for role, name in files.items()}
+
+
 # Each entry holds `DatasetSpec` fields; its files are named as in the manifest.
 SOURCES: dict[str, dict[str, Any]] = {
     "demo": DEMO,
-    "bsubtilis": _inferelator("bsubtilis", ".gz"),
+    "bsubtilis": _inferelator("bsubtilis", ".gz") | {"annotation": "bsubtilis/genome.gff3"},
+    "ecoli": {
+        "expression": "ecoli/log_tpm.csv",
+        "tfs": "ecoli/trn.csv",
+        "gold": "ecoli/trn.csv",
+        "samples": "ecoli/sample_table.csv",
+        "annotation": "ecoli/genome.gff3",
+    },
+    "yeast": {"expression": "yeast/stress.txt.tar.gz", "tfs": "yeast/tf_names.txt", "gold": "yeast/binding.tsv"},
+    "varala": {"expression": "varala/counts", "tfs": "varala/uniprot_tfs.tsv.gz", "gold": "varala/connectf.csv"},
+    "dream5_1": _dream5(1),
+    "dream5_4": _dream5(4),
     "arabidopsis": _inferelator("arabidopsis"),
     "mesc": _mesc("STRING-network.csv.gz"),
     "mesc_chip": _mesc("ChIP-seq-network.csv.gz"),
@@ -86,6 +108,9 @@ def fetch(file: str) -> Path:
     if file in DEMO.values():
         return RESOURCES / "demo" / file
 
+    if members := listed(f"{re.escape(file)}/.*"):  # a folder
+        return max(map(fetch, members)).parent
+
     import pooch
 
     entry = _manifest()[file]
@@ -94,10 +119,4 @@ def fetch(file: str) -> Path:
         if pooch.file_hash(str(path)) != entry["sha256"]:
             raise InputError(f"{path}: differs from the published file (sha256). Remove it to download it again")
         return path
-    try:
-        return Path(pooch.retrieve(entry["url"], entry["sha256"], path.name, path.parent))
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"{file}: could not be downloaded from {entry['url']} ({type(error).__name__}). "
-            f"Offline, put it at {path}, or point ENSINFER_DATA to a folder that holds it"
-        ) from None
+    return download(entry["url"], entry["sha256"], path)

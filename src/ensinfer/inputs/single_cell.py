@@ -1,27 +1,56 @@
-"""AnnData objects, .h5ad files and 10x folders."""
+"""AnnData objects, and .h5ad and .zarr stores. Large ones stay on disk."""
 
 import warnings
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
 from ensinfer.errors import InputError, unknown
-from ensinfer.inputs.expression import Matrix
+from ensinfer.inputs.dataset import Note, SampleTable
+from ensinfer.inputs.matrix import Matrix
+from ensinfer.inputs.names import repeated
+from ensinfer.inputs.sheets import Sheet, as_column
 from ensinfer.inputs.spec import DatasetSpec
-from ensinfer.inputs.tables import Table, require_file
+from ensinfer.inputs.tables import heading
+from ensinfer.inputs.values import OnDisk
+
+MOST_LEVELS = 200
+MOST_IN_MEMORY = 50_000_000  # stored values
+KIND_HEADINGS = ("featuretypes", "featuretype", "modality")
+NOT_GENES = ("peak", "antibody", "crispr", "multiplexing", "antigen", "custom", "adt", "atac", "hto", "protein")
+ID_HEADINGS = ("id", "geneids", "geneid", "accession")
+READING_FAULTS = (OSError, KeyError, TypeError, ValueError, AttributeError, IndexError, RuntimeError)
 
 
-def read_h5ad(path: Path, spec: DatasetSpec) -> Matrix:
+def read_anndata(path: Path, spec: DatasetSpec) -> Matrix:
     import anndata
+    import h5py
+    import zarr
 
-    require_file(path)
     try:
         with warnings.catch_warnings(action="ignore"):  # about old layouts, and repeated names, which we check
-            data = anndata.read_h5ad(path)
-    except (OSError, KeyError, TypeError, ValueError) as error:
-        raise InputError(f"{path}: is not a readable .h5ad file ({error})") from None
-    return from_anndata(str(path), data, spec)
+            store = zarr.open_group(path, mode="r") if path.is_dir() else h5py.File(path)
+            is_current = "encoding-type" in store["obs"].attrs
+            return from_anndata(str(path), _unread(store) if is_current else anndata.read_h5ad(path), spec)
+    except InputError:
+        raise
+    except READING_FAULTS as error:
+        raise InputError(f"{path}: is not a readable {path.suffix} file of AnnData ({error})") from None
+
+
+def _unread(store: Any) -> Any:
+    """Like an AnnData, whose matrices are read only when they are sliced."""
+    from anndata.io import read_elem, sparse_dataset
+
+    def lazy(element: Any) -> Any:
+        return element if element is None or hasattr(element, "dtype") else sparse_dataset(element)
+
+    raw = SimpleNamespace(X=lazy(store["raw/X"]), var=read_elem(store["raw/var"])) if "raw/X" in store else None
+    layers = {name: lazy(store["layers"][name]) for name in store.get("layers", ())}
+    frames = {name: read_elem(store[name]) for name in ("obs", "var")}
+    return SimpleNamespace(X=lazy(store.get("X")), layers=layers, raw=raw, **frames)
 
 
 def from_anndata(source: str, data: Any, spec: DatasetSpec) -> Matrix:
@@ -32,51 +61,84 @@ def from_anndata(source: str, data: Any, spec: DatasetSpec) -> Matrix:
     values = data.layers[spec.layer] if spec.layer and holder is data else holder.X
     if values is None:
         raise InputError(f"{source}: X is empty. Set 'layer' to one of: {', '.join(layers)}")
-
-    def text(names: Any) -> list[str]:
-        return [str(name).strip() for name in names]
-
-    var = holder.var
-    other_names = {str(name): text(var[name]) for name in var.columns if var[name].dtype.kind not in "bf"}
-    if spec.gene_column is not None and spec.gene_column not in other_names:
-        raise InputError(f"{source}: {unknown('var column', spec.gene_column, other_names)}")
-    for column in spec.pseudotime:
-        if column not in data.obs:
-            raise InputError(f"{source}: {unknown('obs column', column, data.obs.columns)}")
-    cells, time = text(data.obs_names), None
-    if spec.pseudotime:
-        rows = zip(cells, *(data.obs[column] for column in spec.pseudotime), strict=True)
-        time = Table.of(f"{source} (obs)", [("", *(f"pseudotime {name}" for name in spec.pseudotime)), *rows])
-    genes = other_names[spec.gene_column] if spec.gene_column else text(var.index)
-    return Matrix(source, cells, genes, values, genes_in_rows=False, time=time, other_names=other_names)
+    return from_frames(source, values, data.obs, holder.var, spec)
 
 
-def read_10x(folder: Path, spec: DatasetSpec) -> Matrix:
-    from scipy.io import mmread
-
-    def member(*names: str) -> Path:
-        found = [path for name in names for end in ("", ".gz") for path in sorted(folder.glob(f"*{name}{end}"))]
-        if not found:
-            raise InputError(f"{folder}: is a folder, but not a 10x one: it has no {names[0]} or {names[0]}.gz")
-        if len({path.name.removesuffix(".gz") for path in found}) > 1:
-            raise InputError(f"{folder}: holds several samples ({found[0].name}, {found[-1].name}); keep one")
-        return found[0]
-
-    matrix_file = member("matrix.mtx")
-    features = Table.read(member("features.tsv", "genes.tsv"))
-    barcodes = Table.read(member("barcodes.tsv")).column(0)
-    try:
-        values = mmread(matrix_file).tocsr()
-    except (ValueError, EOFError, OSError, RuntimeError) as error:
-        raise InputError(f"{matrix_file}: is not a readable Matrix Market file ({error})") from None
-    if values.shape != (len(features.rows), len(barcodes)):
+def from_frames(source: str, values: Any, obs: Any, var: Any, spec: DatasetSpec) -> Matrix:
+    """`values` are cells x features, which `obs` and `var` describe."""
+    if tuple(values.shape) != (len(obs), len(var)):
         raise InputError(
-            f"{folder}: the matrix is {values.shape[0]} x {values.shape[1]}, "
-            f"but there are {len(features.rows)} features and {len(barcodes)} barcodes"
+            f"{source}: the matrix is {values.shape[1]} x {values.shape[0]}, "
+            f"but there are {len(var)} features and {len(obs)} barcodes"
         )
-    kept = np.flatnonzero([kind in ("", "Gene Expression") for kind in features.column(2)])
-    ids, symbols = features.column(0), features.column(1)
-    names = {"id": [ids[row] for row in kept], "symbol": [symbols[row] or ids[row] for row in kept]}
-    if (chosen := spec.gene_column or "symbol") not in names:
-        raise InputError(f"{folder}: {unknown('gene column', chosen, names)}")
-    return Matrix(str(folder), names[chosen], barcodes, values[kept], genes_in_rows=True, other_names=names)
+    notes: list[Note] = []
+    features = _gene_features(var, notes)
+    var = var.iloc[features]
+    names = {str(title): _text(column) for title, column in var.items() if column.dtype.kind not in "bf"}
+    if spec.gene_column is not None and spec.gene_column not in names:
+        raise InputError(f"{source}: {unknown('gene column', spec.gene_column, names)}")
+    genes = _text(var.index.to_series())
+    if spec.gene_column:
+        names["id" if "id" not in names else "name"] = genes
+        genes = [name or own for name, own in zip(names[spec.gene_column], genes, strict=True)]
+    ids = next((names[title] for title in names if heading(title) in ID_HEADINGS and not repeated(names[title])), None)
+    if ids and spec.duplicates == "refuse":
+        genes = _told_apart(genes, ids, notes)
+    cells = _text(obs.index.to_series())
+    sheet = Sheet(f"{source} (obs)", cells, _obs_columns(obs, spec))
+    stored = _genes_by_cells(source, values)
+    return Matrix(source, genes, cells, stored, True, other_names=names, sheet=sheet, features=features, notes=notes)
+
+
+def _text(column: Any) -> list[str]:
+    return [str(cell).strip() for cell in column.astype(object).where(column.notna(), "")]
+
+
+def _gene_features(var: Any, notes: list[Note]) -> np.ndarray:
+    is_other = np.asarray(var.index.astype(str).str.fullmatch(r"[\w.]+:\d+-\d+|chr\w+[-_]\d+[-_]\d+|.*_TotalSeq[ABC]?"))
+    for title in var:
+        if heading(str(title)) in KIND_HEADINGS:
+            kinds = [kind.casefold() for kind in _text(var[title])]
+            is_other = is_other | [kind.startswith(NOT_GENES) and "coding" not in kind for kind in kinds]
+    if is_other.any():
+        notes.append(
+            Note(f"{is_other.sum()} features, such as {var.index[is_other][0]!r}, are not genes and were left out.")
+        )
+    return np.flatnonzero(~is_other)
+
+
+def _told_apart(symbols: list[str], ids: list[str], notes: list[Note]) -> list[str]:
+    """References give some genes the same symbol. The one with the lowest identifier keeps it."""
+    if not (twice := set(repeated(symbols))):
+        return symbols
+    keepers = {symbol: name for name, symbol in sorted(zip(ids, symbols, strict=True), reverse=True)}
+    notes.append(Note(f"{len(twice)} symbols, such as {min(twice)!r}, name several genes; the others go by their ids."))
+    return [symbol if keepers[symbol] == name else name for symbol, name in zip(symbols, ids, strict=True)]
+
+
+def _obs_columns(obs: Any, spec: DatasetSpec) -> SampleTable:
+    """Measurements, such as a cell's share of mitochondrial reads, are left out unless an option names them."""
+    options = [
+        *spec.pseudotime,
+        *spec.time_column,
+        spec.batch,
+        spec.group_by,
+        *(one.split("=")[0] for one in spec.keep),
+    ]
+    named = {heading(option) for option in options if option}
+    return {
+        str(title): as_column(_text(column))
+        for title, column in obs.items()
+        if column.dtype.kind not in "fiu" or heading(str(title)) in named or column.nunique() <= MOST_LEVELS
+    }
+
+
+def _genes_by_cells(source: str, values: Any) -> Any:
+    if isinstance(values, np.ndarray) or hasattr(values, "tocsr"):
+        return (values.astype(np.float32) if values.dtype == np.float16 else values).T
+    stored = values.group["data"].shape[0] if hasattr(values, "group") else np.prod(values.shape)
+    on_disk = OnDisk(source, values, values.shape)
+    # Stored gene by gene, a block of cells would cost as much as the whole.
+    if stored > MOST_IN_MEMORY and getattr(values, "format", "csr") == "csr":
+        return on_disk
+    return on_disk.read(0, values.shape[0]).T

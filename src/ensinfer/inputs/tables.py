@@ -1,10 +1,6 @@
 """Rows of text from a delimited file or a spreadsheet, as people really save them."""
 
-import csv
-import gzip
 import re
-import zipfile
-import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -14,9 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ensinfer.errors import InputError
+from ensinfer.inputs.text import SAMPLED_LINES, cells_of, check_length
 
-SAMPLED_LINES = 30
-SPREADSHEETS = (".xlsx", ".xlsm")
+MOST_BLANK_LINES = 2_000_000  # a spreadsheet has a million rows, and may save them all
 
 
 class Row(NamedTuple):
@@ -31,11 +27,26 @@ class Table:
 
     @classmethod
     def read(cls, path: Path) -> "Table":
-        return cls(str(path), list(read_rows(path)))
+        rows = list(read_rows(path))
+        if not rows:
+            raise InputError(f"{path}: the file is empty")
+        return cls(str(path), rows)
 
     @classmethod
     def of(cls, source: str, rows: Iterable[Iterable[object]]) -> "Table":
         return cls(source, [Row(line, [str(cell).strip() for cell in row]) for line, row in enumerate(rows, 1)])
+
+    @property
+    def name(self) -> str:
+        return Path(self.source).name
+
+    @property
+    def is_gmt(self) -> bool:
+        return _is_gmt(Path(self.source))
+
+    @cached_property
+    def width(self) -> int:
+        return max(len(row.cells) for row in self.rows)
 
     def column(self, position: int, start: int = 0) -> list[str]:
         return [cells[position] if position < len(cells) else "" for _, cells in self.rows[start:]]
@@ -44,7 +55,10 @@ class Table:
     def header(self) -> list[str]:
         """The first row, with the heading above the row names that R leaves out."""
         first, body = self.rows[0].cells, self.rows[1:]
-        return [""] * bool(body and all(len(row.cells) == len(first) + 1 for row in body)) + first
+        longer = [cells for _, cells in body if len(cells) == len(first) + 1]
+        if not first[0] or len(longer) <= len(body) / 2:
+            return first
+        return [*first, ""] if are_row_numbers([cells[-1] for cells in longer]) else ["", *first]
 
     def find_column(self, *names: str) -> int | None:
         """The column with the first of these headings that occurs, whatever its case and punctuation."""
@@ -52,8 +66,24 @@ class Table:
         return next((headings.index(name) for name in names if name in headings), None)
 
 
+def are_row_numbers(cells: list[str]) -> bool:
+    return (
+        len(cells) > 2
+        and cells[0] in ("0", "1")
+        and all(cell == str(at) for at, cell in enumerate(cells, int(cells[0])))
+    )
+
+
+def _is_gmt(path: Path) -> bool:
+    return ".gmt" in path.name.lower()
+
+
 def heading(cell: str) -> str:
     return re.sub(r"\(.*\)|\[.*\]|[\W_]", "", cell.casefold())
+
+
+def words_of(title: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title).casefold())
 
 
 def require_file(path: Path) -> None:
@@ -63,13 +93,22 @@ def require_file(path: Path) -> None:
         raise InputError(f"{path}: the file is empty")
 
 
-def read_rows(path: Path) -> Iterator[Row]:
-    """Trimmed cells, without blank lines, comments, titles above the table or empty columns beside it."""
+def is_series_matrix(path: Path) -> bool:
+    if not path.is_file():  # a pipe is read only once
+        return False
+    return next((cells[0] for _, cells in islice(cells_of(path), SAMPLED_LINES) if cells), "").startswith("!Series_")
+
+
+def read_rows(path: Path, keep_blanks: bool = False) -> Iterator[Row]:
+    """Trimmed cells, without blank lines, comments, titles above the table or empty columns beside it.
+
+    With `keep_blanks`, a row's last cells stay though they are empty, which tells them from a row cut short.
+    """
     require_file(path)
     if path.is_dir():
         raise InputError(f"{path}: is a folder, but a file is needed")
-    raw = _spreadsheet_rows(path) if path.suffix.lower() in SPREADSHEETS else _text_rows(path)
-    rows = (row for line, cells in raw if (row := _trimmed(line, cells)).cells)
+    check_length(path)
+    rows = _filled_rows(path)
     first = list(islice(rows, SAMPLED_LINES))
     if not first:
         raise InputError(f"{path}: the file is empty")
@@ -79,79 +118,53 @@ def read_rows(path: Path) -> Iterator[Row]:
     rest = (
         Row(line, cells[margin:]) if margin and not any(cells[:margin]) else Row(line, cells) for line, cells in rows
     )
-    yield from (row for row in chain(first[_preamble_length(first) :], rest) if not _is_comment(row))
+    width = Counter(map(_filled, first[len(first) // 2 :])).most_common(1)[0][0]
+    start = 0 if _is_gmt(path) else _preamble_length(first, width)  # the lines of a GMT file have any length
+    for row in chain(first[start:], rest):
+        if not _is_comment(row, width):
+            yield row if keep_blanks else trimmed(row)
 
 
-def _trimmed(line: int, cells: list[str]) -> Row:
-    cells = [cell.strip() for cell in cells]
-    while cells and not cells[-1]:
-        cells.pop()
-    return Row(line, cells)
+def _filled_rows(path: Path) -> Iterator[Row]:
+    """Without GEO's descriptions, and without the remarks above a table, however many there are."""
+    marks = ("!",) if is_series_matrix(path) else ()
+    last = 0
+    for line, cells in cells_of(path):
+        cells = list(map(str.strip, cells))
+        if any(cells):
+            last = line
+            if not cells[0].startswith(marks) and not (cells[0].startswith(("# ", "##")) and not any(cells[1:])):
+                yield Row(line, cells)
+        elif line - last > MOST_BLANK_LINES:
+            raise InputError(f"{path}: has a run of blank lines past the limit of {MOST_BLANK_LINES:,}")
+
+
+def trimmed(row: Row) -> Row:
+    end = len(row.cells)
+    while end and not row.cells[end - 1]:
+        end -= 1
+    return row if end == len(row.cells) else Row(row.line, row.cells[:end])
 
 
 def _filled(row: Row) -> int:
     return len(row.cells) - row.cells.count("")
 
 
-def _is_comment(row: Row) -> bool:
-    return row.cells[0].startswith(("#", "```")) and _filled(row) == 1
+def _is_comment(row: Row, width: int) -> bool:
+    """In a list of names, #x may be one."""
+    first = row.cells[0]
+    if not first.startswith(("#", "```")):
+        return False
+    if _filled(row) > 1:
+        return first == "#" and _filled(row) != width  # a remark, split at its spaces
+    return width > 1 or " " in first or first[0] == "`"
 
 
-def _preamble_length(rows: list[Row]) -> int:
+def _preamble_length(rows: list[Row], width: int) -> int:
     """Titles and comments fill fewer cells than the table's header can."""
-    width = Counter(_filled(row) for row in rows[len(rows) // 2 :]).most_common(1)[0][0]
     for position, row in enumerate(rows):
         is_title = _filled(row) < max(min(width, 2), width // 2) and bool(row.cells[0])
-        is_remark = row.cells[0].startswith("#") and (_filled(row) != width or width == 1)
+        is_remark = row.cells[0].startswith("#") and _filled(row) != width
         if not (is_title or is_remark):
             return position
     return 0
-
-
-def _delimiter(lines: list[str]) -> str:
-    """The first candidate that splits most lines. Commas come late, as they may be decimal marks."""
-    body = [line.strip(" \r\n") for line in lines if line.strip() and not line.startswith("#")]
-    body = body[len(body) // 3 :]  # past any title
-    for candidate in "\t;,| ":
-        widths = [len(cells) for cells in csv.reader(body, delimiter=candidate)]
-        if sum(width > 1 for width in widths) > len(widths) / 2:
-            return candidate
-    return "\t"
-
-
-def _text_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
-    try:
-        with opener(path, "rt", encoding="utf-8-sig", newline="") as file:
-            first = list(islice(file, SAMPLED_LINES))
-            if any("\0" in line for line in first):
-                raise UnicodeError
-            reader = csv.reader(chain(first, file), delimiter=_delimiter(first), skipinitialspace=True)
-            for cells in reader:
-                if cells and not cells[0].startswith("sep="):
-                    yield reader.line_num, cells
-    except UnicodeError:
-        raise InputError(
-            f"{path}: is not UTF-8 text. Save it as 'CSV UTF-8' or as .xlsx; name a gzip file .gz"
-        ) from None
-    except (EOFError, gzip.BadGzipFile, zlib.error, csv.Error) as error:
-        raise InputError(f"{path}: is damaged or cut short ({error})") from None
-
-
-def _spreadsheet_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    import openpyxl
-
-    try:
-        book = openpyxl.load_workbook(path, read_only=True, data_only=True)
-    except (zipfile.BadZipFile, KeyError, OSError) as error:
-        raise InputError(f"{path}: is not a readable .xlsx workbook ({error})") from None
-    try:
-        filled = [sheet for sheet in book.worksheets if any(any(row) for row in sheet.values)]
-        if len(filled) > 1:
-            names = ", ".join(repr(sheet.title) for sheet in filled)
-            raise InputError(f"{path}: has several sheets with data ({names}). Save the one to read on its own")
-        for sheet in filled:
-            for line, values in enumerate(sheet.values, 1):
-                yield line, ["" if value is None else str(value) for value in values]
-    finally:
-        book.close()

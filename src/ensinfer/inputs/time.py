@@ -1,136 +1,144 @@
-"""Time as series, from a BEELINE pseudotime table, an Inferelator meta_data.tsv or a sample sheet."""
+"""Time as series, from a sample sheet, a table of pseudotime or an Inferelator meta_data.tsv."""
 
-import re
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ensinfer.errors import InputError, some
+from ensinfer.inputs.clock import is_time_heading, read_times, time_columns
 from ensinfer.inputs.dataset import Note, Series
-from ensinfer.inputs.names import Names, repeated
-from ensinfer.inputs.numbers import NumberReader, is_missing, is_number
-from ensinfer.inputs.tables import Table, heading
+from ensinfer.inputs.factors import REPLICATES, find_factors, has_word, is_not_time, series_rows
+from ensinfer.inputs.names import repeated
+from ensinfer.inputs.numbers import as_number, is_missing, is_number
+from ensinfer.inputs.sheets import Sheet, column_named
+from ensinfer.inputs.spec import DatasetSpec
+from ensinfer.inputs.tables import heading
 
-MINUTES = {
-    **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), 1 / 60),
-    **dict.fromkeys(("m", "min", "mins", "minute", "minutes"), 1.0),
-    **dict.fromkeys(("h", "hr", "hrs", "hour", "hours"), 60.0),
-    **dict.fromkeys(("d", "day", "days"), 1440.0),
-    **dict.fromkeys(("w", "wk", "week", "weeks"), 10080.0),
-}
-WITH_UNIT = re.compile(r"([+-]?[\d.,]+)\s*([a-z]+)")
-# More samples than this in one unnamed series are taken to be single cells.
-MOST_BULK_SAMPLES = 100
+MOST_BULK_TIMES = 100
+BRANCH_HEADINGS = ("lineage", "curve", "branch", "dpt", "latenttime")
 
 
 class Timing(NamedTuple):
-    source: str
-    samples: list[str]  # all that the file names, with or without a time
     series: dict[str, dict[str, float]]  # series -> sample -> time
     pseudotime: bool
-    untimed: tuple[str, ...] = ()  # in a series, yet without a time
 
 
-def read_timing(table: Table) -> Timing:
-    if len(table.rows) < 2:
-        raise InputError(f"{table.source}: has no rows of samples")
-    if table.find_column("prevcol") is not None:
-        return _linked_samples(table)
-    if (time := table.find_column("time", "timepoint", "times", "hours", "hour", "minutes", "day", "days")) is not None:
-        return _sample_sheet(table, time)
-    return _pseudotime(table)
+def read_timing(sheet: Sheet, spec: DatasetSpec, needed: bool, are_cells: bool, notes: list[Note]) -> Timing | None:
+    """None if the sheet states no time and none is `needed`. `are_cells` is what the matrix suggests."""
+    if spec.pseudotime:
+        return _branches(sheet, [column_named(name, sheet.columns, "pseudotime") for name in spec.pseudotime])
+    if spec.time_column == ["none"]:
+        return None
+    if spec.time_column:
+        titles = [column_named(name, sheet.columns, "time-column") for name in spec.time_column]
+        return _sample_sheet(sheet, titles, spec, are_cells, notes)
+    if sheet.find("prevcol"):
+        return _linked_samples(sheet)
+    titles = time_columns(sheet, needed)
+    branches = [title for title in sheet.columns if "pseudotime" in heading(title)]
+    if titles and branches and sheet.find("time", "timepoint", "times", "hours", "hour", "minutes", "day", "days"):
+        raise InputError(
+            f"{sheet.source}: has both a time ({titles[0]!r}) and a pseudotime ({branches[0]!r}). "
+            "Choose one with --time-column or --pseudotime"
+        )
+    if branches:
+        return _branches(sheet, branches)
+    if titles:
+        return _sample_sheet(sheet, titles, spec, are_cells, notes)
+    if not needed:
+        return None
+    if any(map(is_time_heading, sheet.columns)):  # and all are blank
+        return Timing({}, pseudotime=False)
+    if not sheet.columns or not all(_is_branch(*column, are_cells) for column in sheet.columns.items()):
+        raise InputError(
+            f"{sheet.source}: has no column 'time' (found {some(sheet.columns) or 'one column only'}). Name the column "
+            "with --time-column or --pseudotime, or give a table without times as --samples"
+        )
+    return _branches(sheet, list(sheet.columns))
 
 
-def _read_times(table: Table, column: int, start: int = 1) -> list[float]:
-    """NaN where there is none. Times with units become minutes."""
-    numbers = NumberReader(table.source)
-    times, bare, with_unit = [], "", ""
-    for (line, _), cell in zip(table.rows[start:], table.column(column, start), strict=True):
-        match = WITH_UNIT.fullmatch(cell.casefold())
-        if match and match[2] in MINUTES:
-            times.append(numbers.one(match[1], f"line {line}") * MINUTES[match[2]])
-            with_unit = cell
-        else:
-            times.append(numbers.one(cell, f"line {line}"))
-            bare = cell if np.isfinite(times[-1]) and times[-1] else bare
-    numbers.finish()
-    if bare and with_unit:
-        raise InputError(f"{table.source}: the time {with_unit!r} has a unit and {bare!r} has none; give all a unit")
-    return [time if np.isfinite(time) else np.nan for time in times]
+def _is_branch(title: str, column: np.ndarray, are_cells: bool) -> bool:
+    """Under a heading that says nothing, it takes cells, or a scale from 0 with a value of its own for most."""
+    cells = [cell for cell in column if not is_missing(cell)]
+    if not cells or not all(map(is_number, cells)) or is_not_time(title):
+        return False
+    if title.isdigit() or heading(title).startswith(BRANCH_HEADINGS):
+        return True
+    values = np.array([as_number(cell) for cell in cells])
+    return len(set(cells)) > 0.75 * len(cells) and (are_cells or values.min() < 0.02 * values.max())
 
 
-def _pseudotime(table: Table) -> Timing:
-    first = table.rows[0].cells
-    start = 0 if len(first) > 1 and first[0] and all(is_number(cell) or is_missing(cell) for cell in first[1:]) else 1
-    width = max(len(row.cells) for row in table.rows)
-    if width < 2:
-        raise InputError(f"{table.source}: has one column; expected sample names, then their times")
-    titles = first[-(width - 1) :] if start and len(first) >= width - 1 else [str(n) for n in range(1, width)]
-    if any(heading(title) in ("series", "replicate", "condition") for title in titles):
-        raise InputError(f"{table.source}: has no column 'time' (found {some(titles)})")
-    columns = [at for at, title in enumerate(titles, 1) if "pseudotime" in heading(title)] or list(range(1, width))
-    samples = table.column(0, start)
+def _branches(sheet: Sheet, titles: list[str]) -> Timing:
     series: dict[str, dict[str, float]] = {}
-    for column in columns:
-        branch = _timed(table.source, samples, _read_times(table, column, start))
+    for title in titles:
+        branch = _timed(sheet.source, sheet.samples, read_times(sheet, [title]))
         if branch not in series.values():  # some tables repeat a column
-            title = titles[column - 1]
-            series[title if title not in series else f"{title} {column}"] = branch
-    return Timing(table.source, samples, series, pseudotime=True)
+            series[title] = branch
+    return Timing(series, pseudotime=True)
 
 
-def _timed(source: str, samples: list[str], times: list[float]) -> dict[str, float]:
-    pairs = {(sample, time) for sample, time in zip(samples, times, strict=True) if not np.isnan(time)}
-    if any(not sample for sample, _ in pairs):
-        raise InputError(f"{source}: a time is given without a sample's name")
+def _timed(source: str, samples: Sequence[str], times: np.ndarray) -> dict[str, float]:
+    pairs = {(sample, time) for sample, time in zip(samples, times.tolist(), strict=True) if not np.isnan(time)}
     if twice := repeated(sample for sample, _ in sorted(pairs)):
         raise InputError(f"{source}: samples have two different times in one series: {some(twice)}")
     return dict(sorted(pairs))
 
 
-def _sample_sheet(table: Table, time_column: int) -> Timing:
-    sample_column = table.find_column("sample", "sampleid", "samplename", "cell", "cellid", "id") or 0
-    if sample_column in (time_column, table.find_column("series")):
-        raise InputError(f"{table.source}: has no column 'sample' (found {some(table.header)})")
-    samples = table.column(sample_column, 1)
-    times = _read_times(table, time_column)
-    keys = [
-        table.column(column, 1)
-        for names in (("series", "condition", "treatment", "group", "branch"), ("replicate", "rep"))
-        if (column := table.find_column(*names)) is not None
-    ]
-    members = defaultdict(list)
-    for row in range(len(samples)):
-        members[" ".join(key[row] for key in keys) or "time"].append(row)
-    series = {
-        name: _timed(table.source, [samples[row] for row in rows], [times[row] for row in rows])
-        for name, rows in members.items()
-    }
-    untimed = tuple(
-        samples[row] for name, rows in members.items() for row in rows if series[name] and np.isnan(times[row])
-    )
-    return Timing(table.source, samples, series, not keys and len(samples) > MOST_BULK_SAMPLES, untimed if keys else ())
+def _sample_sheet(sheet: Sheet, titles: list[str], spec: DatasetSpec, are_cells: bool, notes: list[Note]) -> Timing:
+    all_times = read_times(sheet, titles)
+    rows = np.flatnonzero(~np.isnan(all_times))
+    timed, times = sheet.take(rows), all_times[rows]
+    replicate = next((title for title in sheet.columns if has_word(title, REPLICATES)), None)
+    replicate = sheet.find("replicate", "rep") or replicate
+    if spec.replicate_column:
+        replicate = column_named(spec.replicate_column, sheet.columns, "replicate-column")
+    chosen = [column_named(name, sheet.columns, "series-columns") for name in spec.series_columns]
+    if spec.sample_kind == "auto":
+        is_ordering = len(set(times)) > MOST_BULK_TIMES and not (sheet.find("series") or replicate)
+        are_cells = is_ordering or (are_cells and not sheet.find("series"))
+    if chosen or are_cells:
+        stated = sheet.find("series", "branch", "condition", "treatment", "genotype")
+        keys = [*chosen, None if chosen else stated, None if are_cells else replicate]
+        factors = {title: timed.columns[title] for title in keys if title}
+    else:
+        factors = find_factors(timed, times, titles, replicate)
+    members, lent = series_rows(factors, times)
+    series = {name: _timed(sheet.source, [timed.samples[row] for row in at], times[at]) for name, at in members.items()}
+
+    told_apart = f"; series are told apart by {some(factors, 9)}" if factors else ""
+    if [title.casefold() for title in (*titles, *factors)] != ["time", "series"]:
+        notes.append(Note(f"The time is {' plus '.join(map(repr, titles))}{told_apart}."))
+    if lent:
+        notes.append(Note("The untreated first time point starts each series that has none of its own."))
+    placed = {sample for one in series.values() if len(set(one.values())) > 1 for sample in one}
+    if placed and (alone := [sample for sample in timed.samples if sample not in placed]):
+        notes.append(Note(f"Samples with a time, but in no series, count as steady state: {some(alone)}.", True))
+    in_series = set(zip(*(timed.columns[title] for title in factors), strict=True))
+    keys_of_all = zip(sheet.samples, all_times, *(sheet.columns[title] for title in factors), strict=True)
+    if untimed := [sample for sample, time, *key in keys_of_all if np.isnan(time) and tuple(key) in in_series]:
+        notes.append(Note(f"Samples of a series that have no time count as steady state: {some(untimed)}.", True))
+    return Timing(series, are_cells)
 
 
-def _linked_samples(table: Table) -> Timing:
+def _linked_samples(sheet: Sheet) -> Timing:
     """Each sample names the one before it. Where links fork, every further branch starts at the fork."""
-    name, before, step = (table.find_column(title) for title in ("condname", "prevcol", "delt"))
-    if name is None or before is None or step is None:
-        raise InputError(f"{table.source}: an Inferelator meta_data.tsv needs condName, prevCol and del.t")
-    samples = table.column(name, 1)
-    listed = set(samples)
+    before, step = sheet.find("prevcol"), sheet.find("delt")
+    if before is None or step is None:
+        raise InputError(f"{sheet.source}: an Inferelator meta_data.tsv needs condName, prevCol and del.t")
+    listed = set(sheet.samples)
     links: dict[str, tuple[str, float]] = {}
-    rows = zip(table.rows[1:], samples, table.column(before, 1), _read_times(table, step), strict=True)
-    for (line, _), sample, earlier, gap in rows:
+    rows = zip(sheet.lines, sheet.samples, sheet.columns[before].tolist(), read_times(sheet, [step]), strict=True)
+    for line, sample, earlier, gap in rows:
         if earlier not in listed and is_missing(earlier):
             continue
         if earlier not in listed:
-            raise InputError(f"{table.source}, line {line}: prevCol {earlier!r} is not a condName")
+            raise InputError(f"{sheet.source}, line {line}: prevCol {earlier!r} is not a condName")
         if not gap > 0:
-            raise InputError(f"{table.source}, line {line}: del.t of {sample!r} must be a positive number")
+            raise InputError(f"{sheet.source}, line {line}: del.t of {sample!r} must be a positive number")
         if links.setdefault(sample, (earlier, gap)) != (earlier, gap):
-            raise InputError(f"{table.source}, line {line}: {sample!r} is given two different predecessors")
+            raise InputError(f"{sheet.source}, line {line}: {sample!r} is given two different predecessors")
 
     later = defaultdict(list)
     for sample, (earlier, gap) in sorted(links.items()):
@@ -148,40 +156,19 @@ def _linked_samples(table: Table) -> Timing:
                 chain[sample] = time
             series[f"{origin} to {sample}"] = chain
     if circular := sorted(sample for sample, rest in later.items() if rest):
-        raise InputError(f"{table.source}: the prevCol links run in a circle through {some(circular)}")
-    return Timing(table.source, samples, series, pseudotime=False)
-
-
-def check_samples(timing: Timing, samples: list[str], source: str, notes: list[Note]) -> None:
-    """Names left over on both sides mean that the files spell them differently."""
-    names = Names(samples)
-    matched = {names.find(name) for name in timing.samples}
-    only_timed = [name for name in dict.fromkeys(timing.samples) if name not in names]
-    only_measured = [name for position, name in enumerate(samples) if position not in matched]
-    if only_timed and only_measured:
-        raise InputError(
-            f"{timing.source}: its samples do not match those of {source}. "
-            f"Only in the time file: {some(only_timed)}. Only in the matrix: {some(only_measured)}"
-        )
-    if timing.untimed:
-        notes.append(
-            Note(f"Samples of a series that have no time count as steady state: {some(timing.untimed)}.", True)
-        )
-    if only_timed:
-        notes.append(Note(f"Samples with a time but no expression were ignored: {some(only_timed)}.", True))
-    if only_measured:
-        notes.append(Note(f"Samples missing from the time file count as steady state: {some(only_measured)}.", True))
+        raise InputError(f"{sheet.source}: the prevCol links run in a circle through {some(circular)}")
+    return Timing(series, pseudotime=False)
 
 
 def to_series(timing: Timing, samples: list[str], notes: list[Note]) -> list[Series]:
-    names = Names(samples)
+    positions = {sample: position for position, sample in enumerate(samples)}
     series = []
     for title, times in timing.series.items():
-        points = sorted((time, names.find(sample)) for sample, time in times.items() if sample in names)
+        points = sorted((time, positions[sample]) for sample, time in times.items() if sample in positions)
         if len({time for time, _ in points}) > 1:
             series.append(Series(title, np.array([at for _, at in points]), np.array([time for time, _ in points])))
     if not series:
-        notes.append(Note("The time file has no series with two different times, so time is not used.", True))
+        notes.append(Note("No series has two different times, so time is not used.", True))
         return []
     series.sort(key=lambda one: one.samples.tolist())
     outside = len(samples) - len(np.unique(np.concatenate([one.samples for one in series])))

@@ -7,7 +7,7 @@ import numpy as np
 
 from ensinfer.errors import InputError, some
 from ensinfer.inputs.names import repeated
-from ensinfer.inputs.numbers import NumberReader
+from ensinfer.inputs.numbers import NumberReader, is_missing, is_number
 from ensinfer.inputs.tables import Table
 
 
@@ -33,6 +33,7 @@ def read_wide_table(path: Path, labelled: bool) -> WideTable:
         raise InputError(f"{path}: has no column {'edge_name' if name is None else 'edge_exist'!r}")
     header = table.header
     columns = [at for at, title in enumerate(header) if title and title != "Unnamed: 0" and at not in (name, label)]
+    columns = [at for at in columns if not _is_text(table.column(at, 1))]
     methods = [header[at] for at in columns]
     if not methods or len(table.rows) < 2:
         raise InputError(f"{path}: has no {'rows' if methods else 'column of scores'}")
@@ -49,6 +50,10 @@ def read_wide_table(path: Path, labelled: bool) -> WideTable:
     numbers.finish()
     labels = _labels(table, label) if labelled and label is not None else np.empty(0, bool)
     return WideTable(str(path), table.column(name, 1), methods, np.nan_to_num(np.array(scores)), labels)
+
+
+def _is_text(cells: list[str]) -> bool:
+    return not any(map(is_number, cells)) and not all(map(is_missing, cells))
 
 
 def _labels(table: Table, column: int) -> np.ndarray:

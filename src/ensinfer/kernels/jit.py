@@ -1,24 +1,28 @@
 """The ways in which this package compiles a function."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import numba
+from numba.core.caching import FunctionCache
 
-from ensinfer.sources import PACKAGE, source_digest
+from ensinfer.sources import PACKAGE, digest
+
+KERNELS = digest(PACKAGE.glob("kernels/*.py"))
+
+
+class _KernelCache(FunctionCache):
+    """Numba notices a change to a function's own file only. This also notices one to the kernels that it calls."""
+
+    def _index_key(self, signature: Any, codegen: Any) -> tuple:
+        return (*super()._index_key(signature, codegen), KERNELS)
 
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile an entry point: cached on disk, and free of the GIL so that plain threads run it in parallel."""
-    # Numba notices a change to a function's own file only. A folder named after all kernels covers callees.
-    chosen = numba.config.CACHE_DIR
-    folder = Path(chosen) if chosen else PACKAGE / "kernels" / "__pycache__"
-    numba.config.CACHE_DIR = str(folder / source_digest("kernels/*.py"))
-    try:
-        return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
-    finally:
-        numba.config.CACHE_DIR = chosen
+    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    compiled._cache = _KernelCache(function)
+    return compiled
 
 
 def inner(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:

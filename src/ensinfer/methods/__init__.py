@@ -14,7 +14,9 @@ from ensinfer.methods import (
     leap,
     outpredict,
     pidc,
+    portia,
     ppcor,
+    scns,
     scode,
     scribe,
     sincerities,
@@ -42,6 +44,8 @@ METHODS: dict[str, Method] = {
         dyngenie3,
         bayes_lag,
         bayes_steady,
+        portia,
+        scns,
     )
 }
 

@@ -33,6 +33,8 @@ class Method:
     megabytes: Callable[[Size], float] = method_megabytes
     # Defaults on genome-scale data. None: it costs more there than it adds, and runs only if asked for by name.
     economy: Mapping[str, Any] | None = field(default_factory=dict)
+    # Why it would be skipped on these data, or "". It must be quick, as the check before a run asks.
+    why_unsuited: Callable[[Dataset], str] = lambda dataset: ""
     libraries: tuple[str, ...] = ()  # what its conda environment needs besides NumPy
 
 

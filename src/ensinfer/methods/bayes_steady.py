@@ -1,8 +1,11 @@
 """Sparse Bayesian regression of each gene on a few regulators in the same sample. Needs no time."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ensinfer.inputs.dataset import Dataset
+from ensinfer.inputs.perturbations import responses
 from ensinfer.methods.base import Method
 from ensinfer.methods.sparse_bayes import Regression, SamplerSettings, inclusion_evidence, response_curves, stabilised
 
@@ -15,7 +18,7 @@ def bayes_steady(dataset: Dataset, parameters: SamplerSettings, targets: np.ndar
     values = stabilised(dataset).expression
     genes, samples = values.shape
     regression = Regression(
-        responses=values,
+        responses=stabilised(replace(dataset, expression=responses(dataset))).expression,
         covariates=np.zeros((genes, 0, samples)),
         regulators=response_curves(values[dataset.regulators]),
         nuisances=np.empty((0, samples)),

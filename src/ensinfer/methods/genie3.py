@@ -4,6 +4,7 @@ import numpy as np
 from pydantic import Field
 
 from ensinfer.inputs.dataset import Dataset
+from ensinfer.inputs.perturbations import responses
 from ensinfer.inputs.size import forest_seconds
 from ensinfer.methods.base import Method, by_target
 from ensinfer.methods.forests import Forests
@@ -16,8 +17,9 @@ class Parameters(Settings):
 
 def genie3(dataset: Dataset, parameters: Parameters, targets: np.ndarray, seed: int) -> np.ndarray:
     forests = Forests(dataset, dataset.expression[dataset.regulators], seed)
+    explained = responses(dataset)
     return by_target(
-        lambda target: forests.grow(target, dataset.expression[target], parameters.n_trees, equal_trees=True)[0],
+        lambda target: forests.grow(target, explained[target], parameters.n_trees, equal_trees=True)[0],
         targets,
     )
 

@@ -4,6 +4,7 @@ import numpy as np
 from pydantic import Field
 
 from ensinfer.inputs.dataset import Dataset
+from ensinfer.inputs.perturbations import responses
 from ensinfer.methods.base import Method, by_target, other_regulators, seed_for
 from ensinfer.settings import Settings
 
@@ -23,14 +24,15 @@ def grnboost2(dataset: Dataset, parameters: Parameters, targets: np.ndarray, see
 
     codes = rank_codes(dataset.expression[dataset.regulators])
     samples = len(dataset.samples)
+    explained = responses(dataset)
 
     def importance(target: int) -> np.ndarray:
         pool = other_regulators(dataset, target)
-        if len(pool) == 0 or np.ptp(dataset.expression[target]) == 0:  # would never stop early
+        if len(pool) == 0 or np.ptp(explained[target]) == 0:  # would never stop early
             return np.zeros(len(codes))
         return boosting_importance(
             codes,
-            dataset.expression[target],
+            explained[target],
             pool,
             parameters.n_trees,
             max(1, int(parameters.max_features * len(pool))),

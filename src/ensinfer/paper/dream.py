@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from ensinfer.evidence.collection import Evidence
 from ensinfer.inputs import public
 from ensinfer.inputs.dataset import Dataset
 from ensinfer.inputs.wide_tables import WideTable, read_wide_table
+from ensinfer.models.classifiers import heavy_tailed
 from ensinfer.numerics import mean_ranks
 from ensinfer.paper.models import PUBLISHED, fit_published, grid
 from ensinfer.ranking import Ranking
-from ensinfer.stacking.evidence import Evidence
-from ensinfer.stacking.learners import heavy_tailed
 
 # The eleven methods, by their column in the authors' tables. The random forest depends on this order.
 COLUMNS = {

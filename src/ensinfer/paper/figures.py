@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from ensinfer.evaluation.significance import LEVEL, corrected_test, resampling_test
 from ensinfer.inputs import public
 from ensinfer.paper.tables import our_name
-from ensinfer.reporting.style import BLUE, GREEN, KIND_COLOURS, RED
+from ensinfer.reporting.style import BLUE, KIND_COLOURS, RED
 
 METRIC_LABELS = {"trapezoid": "trapezoid area (the paper's metric)", "average_precision": "average precision"}
 # Data set: its title, the name of the authors' result files, and how our data differ from theirs.
@@ -71,7 +71,7 @@ def figure2(table: pd.DataFrame, metric: str) -> Figure:
     for axes, (dataset, rows) in zip(
         figure.subplots(len(groups), sharex=True, squeeze=False).flat, groups, strict=True
     ):
-        colours = [GREEN if row.predictor == "context" else KIND_COLOURS[row.kind] for row in rows.itertuples()]
+        colours = [KIND_COLOURS[row.kind] for row in rows.itertuples()]
         bars = axes.bar(rows.predictor, rows.ratio, color=colours, alpha=0.7)
         wins = (
             (rows.gain > 0)
@@ -88,7 +88,7 @@ def figure2(table: pd.DataFrame, metric: str) -> Figure:
         f"By {METRIC_LABELS[metric]}.{' Red: published.' * (metric == 'trapezoid')} "
         "A: the paper's ten methods; B: without the three worst on training.\n"
         "*: better than the best method and the average rank by the paper's test. "
-        "context also uses our other methods. No method had a prior.",
+        "No method had a prior.",
         fontsize=8,
     )
     return figure

@@ -7,17 +7,16 @@ from typing import Any
 
 import numpy as np
 
+from ensinfer.models import classifier, classifiers
+from ensinfer.models.base import Model
 from ensinfer.numerics import sigmoid
-from ensinfer.stacking import learners
-from ensinfer.stacking.base import Model
-from ensinfer.stacking.models import classifier
 
 Predictor = Callable[[np.ndarray], np.ndarray]
 SEED = 42
 
 PUBLISHED: dict[str, dict[str, Any]] = {
     "logistic": {"C": 100},
-    "naive_bayes": {"var_smoothing": learners.PAPER_VARIANCE_SMOOTHING},
+    "naive_bayes": {"var_smoothing": classifiers.PAPER_VARIANCE_SMOOTHING},
     "sgd": {"alpha": 0.1},
     "svm": {"C": 50, "kernel": "rbf"},
     "knn": {"n_neighbors": 1, "weights": "uniform", "metric": "manhattan"},
@@ -42,9 +41,12 @@ def grid(name: str) -> list[dict[str, Any]]:
     return [dict(zip(GRIDS[name], values, strict=True)) for values in product(*GRIDS[name].values())]
 
 
+def _boosted_trees(**settings: Any) -> Any:
+    return classifiers.load_xgboost().XGBClassifier(**settings)
+
+
 def _estimator(name: str, settings: dict[str, Any]) -> Any:
     from sklearn import ensemble, linear_model, naive_bayes, neighbors, svm
-    from xgboost import XGBClassifier
 
     kind, fixed = {
         "logistic": (linear_model.LogisticRegression, {"solver": "newton-cg", "random_state": SEED}),
@@ -54,7 +56,7 @@ def _estimator(name: str, settings: dict[str, Any]) -> Any:
         "knn": (neighbors.KNeighborsClassifier, {}),
         "random_forest": (ensemble.RandomForestClassifier, {"bootstrap": False, "random_state": SEED}),
         # These two were XGBoost's defaults in the paper's day.
-        "xgboost": (XGBClassifier, {"tree_method": "exact", "base_score": 0.5, "n_jobs": 1, "random_state": SEED}),
+        "xgboost": (_boosted_trees, {"tree_method": "exact", "base_score": 0.5, "n_jobs": 1, "random_state": SEED}),
     }[name]
     return kind(**{**fixed, **settings})  # type: ignore[dict-item]
 
@@ -66,8 +68,8 @@ def fit_published(
     if name == "adaboost":
         rounds, rate, floor = settings["n_estimators"], settings["learning_rate"], float(np.finfo(float).eps)
         start = np.ones(len(labels)) if weights is None else weights
-        state = learners.fit_adaboost(features, labels, start, SEED, rounds, rate, floor)
-        return lambda rows: sigmoid(learners.score_adaboost(state, rows) / rate / rounds)
+        state = classifiers.fit_adaboost(features, labels, start, SEED, rounds, rate, floor)
+        return lambda rows: sigmoid(classifiers.score_adaboost(state, rows) / rate / rounds)
     weighted = {} if weights is None or name == "knn" else {"sample_weight": weights}
     with warnings.catch_warnings(action="ignore"):  # unscaled scores keep several solvers from converging
         model = _estimator(name, settings).fit(features, labels, **weighted)
@@ -80,7 +82,7 @@ def published_model(name: str) -> Model:
     """For any data set. What it learns is not plain arrays, so it can be evaluated but not saved."""
 
     def fit(features: np.ndarray, labels: np.ndarray, weights: np.ndarray, seed: int) -> Any:
-        kept = learners.heavy_tailed(features, weights) if name == "naive_bayes" else slice(None)
+        kept = classifiers.heavy_tailed(features, weights) if name == "naive_bayes" else slice(None)
         predict = fit_published(name, features[:, kept].astype(np.float64), labels, weights)
         return lambda rows: predict(rows[:, kept].astype(np.float64))
 

@@ -6,15 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from ensinfer.evaluation.holdout import Trial, evaluate, evaluate_references
-from ensinfer.evaluation.splits import make_splits
+from ensinfer.evaluation.folds import make_splits
+from ensinfer.evaluation.holdout import evaluate, evaluate_references
+from ensinfer.evaluation.trial import Trial
+from ensinfer.evidence.collection import Evidence
+from ensinfer.features.training import Training
 from ensinfer.inputs.dataset import Gold
+from ensinfer.models import MODELS
+from ensinfer.models.base import Model, RowScorer
 from ensinfer.paper.models import published_model
 from ensinfer.ranking import Ranking
-from ensinfer.stacking.base import Model, RowScorer
-from ensinfer.stacking.evidence import Evidence
-from ensinfer.stacking.models import MODELS
-from ensinfer.stacking.training import Training
 
 REAL_DATA_METHODS = [
     *("outpredict", "inferelator", "grnboost2", "genie3", "pidc"),
@@ -27,7 +28,7 @@ def without_the_worst(model: Model) -> Model:
     def fit(evidence: Evidence, training: Training, seed: int) -> Any:
         labels = training.edges[training.known]
         areas = [Ranking.of(scores[training.known], labels).auprc_trapezoid for scores in evidence.scores]
-        kept = evidence.only([evidence.methods[at] for at in np.sort(np.argsort(areas)[min(WEEDED, len(areas) - 1) :])])
+        kept = evidence.only([evidence.layers[at] for at in np.sort(np.argsort(areas)[min(WEEDED, len(areas) - 1) :])])
         return kept, model.fit(kept, training, seed)
 
     def scorer(state: Any, evidence: Evidence, training: Training) -> RowScorer:
@@ -38,10 +39,8 @@ def without_the_worst(model: Model) -> Model:
 
 def run_species(evidence: Evidence, gold: Gold, splits: int, seed: int) -> Iterator[dict[str, Any]]:
     """One row for each split and predictor, with both areas over the prevalence."""
-    every_method = Trial(evidence, gold, make_splits(gold, splits, seed), seed)
-    trial = replace(
-        every_method, evidence=evidence.only([name for name in REAL_DATA_METHODS if name in evidence.methods])
-    )
+    papers_methods = evidence.only([name for name in REAL_DATA_METHODS if name in evidence.layers])
+    trial = Trial(papers_methods, gold, make_splits(gold, splits, seed, plain=True), seed)
     # The published forest would take hours at this size. Trees see only the order of a score, so ours can stand in.
     ensembles = [
         published_model("logistic"),
@@ -53,7 +52,7 @@ def run_species(evidence: Evidence, gold: Gold, splits: int, seed: int) -> Itera
         variant for model in ensembles for variant in (replace(model, name=f"{model.name} A"), without_the_worst(model))
     ]
     accuracies = [*evaluate_references(trial), *(evaluate(model, "model", trial) for model in variants)]
-    for accuracy in (*accuracies, evaluate(MODELS["context"], "model", every_method)):
+    for accuracy in accuracies:
         columns = (accuracy.metrics[name] for name in ("average_precision", "auprc_ratio", "auprc_trapezoid"))
         for split, (precision, ratio, trapezoid) in enumerate(zip(*columns, strict=True)):
             about = {"split": split, "predictor": accuracy.predictor, "kind": accuracy.kind}

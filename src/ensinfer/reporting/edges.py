@@ -1,6 +1,6 @@
 """Ranked edges as tables: the final network, and one method's scores."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,14 +9,15 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ensinfer.inputs.dataset import Dataset, Gold
-from ensinfer.numerics import unit_rows
+from ensinfer import storage
+from ensinfer.inputs.dataset import Dataset
+from ensinfer.regulons.answers import Answers
 from ensinfer.reporting.tables import best_first, in_blocks, inert, write_blocks
-from ensinfer.stacking.evidence import candidate_pairs
-from ensinfer.stacking.network import Network
+
+Spelling = Callable[[str], str]
 
 
-def _names(dataset: Dataset, pairs: np.ndarray, genes: list[str]) -> tuple[Any, Any]:
+def _names(dataset: Dataset, pairs: np.ndarray, genes: Sequence[str]) -> tuple[Any, Any]:
     rows, columns = np.divmod(pairs, len(genes))
     names = pa.array(genes)
     return names.take(dataset.regulators[rows]), names.take(columns)
@@ -24,7 +25,7 @@ def _names(dataset: Dataset, pairs: np.ndarray, genes: list[str]) -> tuple[Any, 
 
 def ranked_edges(dataset: Dataset, scores: np.ndarray, genes: list[str]) -> Iterator[Any]:
     """BEELINE's three columns, best first."""
-    for pairs in in_blocks(best_first(scores, candidate_pairs(dataset.regulators, len(genes)))):
+    for pairs in in_blocks(best_first(scores, dataset.candidates)):
         yield pa.table([*_names(dataset, pairs, genes), scores.ravel()[pairs]], ["Gene1", "Gene2", "EdgeWeight"])
 
 
@@ -33,40 +34,56 @@ def write_ranked_edges(path: Path, dataset: Dataset, scores: np.ndarray) -> None
     write_blocks(path, ranked_edges(dataset, scores, genes), genes, "\t")
 
 
+def save_rerun(path: Path, top_edges: np.ndarray) -> None:
+    storage.save(path, "rerun", {}, {"pairs": top_edges})
+
+
+def load_rerun(path: Path) -> np.ndarray:
+    with storage.opened(path, "rerun") as (_, arrays):
+        return arrays["pairs"]
+
+
 @dataclass(frozen=True)
 class NetworkTable:
-    dataset: Dataset
-    gold: Gold
-    network: Network
-
-    @classmethod
-    def load(cls, dataset: Path, gold: Path, network: Path) -> "NetworkTable":
-        return cls(Dataset.load(dataset), Gold.load(gold), Network.load(network))
+    answers: Answers
+    reruns: Sequence[np.ndarray] = ()  # the top edges of each run on half of the samples
 
     @cached_property
     def order(self) -> np.ndarray:
-        return best_first(self.network.scores, candidate_pairs(self.dataset.regulators, len(self.dataset.genes)))
+        return best_first(self.answers.network.scores, self.answers.dataset.candidates)
 
-    @cached_property
-    def signs(self) -> np.ndarray:
-        profiles = unit_rows(self.dataset.expression)
-        return np.where(profiles[self.dataset.regulators] @ profiles.T < 0, np.int8(-1), np.int8(1))
+    def _stability(self, pairs: np.ndarray) -> Any:
+        """Empty below the cut."""
+        shares = np.mean([np.isin(pairs, kept) for kept in self.reruns], axis=0).round(3)
+        return pa.array(shares, mask=~np.isin(pairs, self.order[: self.answers.network.top_edges]))
 
-    def rows(self, pairs: np.ndarray, genes: list[str] | None = None) -> Any:
+    def rows(self, pairs: np.ndarray, spelt: Spelling = str) -> Any:
         """An Arrow table of these pairs."""
-        regulators, targets = _names(self.dataset, pairs, genes or self.dataset.genes)
-        scores, calibration = self.network.scores.ravel()[pairs], self.network.calibration
-        return pa.table(
-            {
-                "regulator": regulators,
-                "target": targets,
-                "score": scores,
-                "probability": calibration(scores).round(5) if calibration else pa.nulls(len(pairs), pa.float64()),
-                "sign": self.signs.ravel()[pairs],
-                "known": self.gold.edges.ravel()[pairs].astype(np.int8),
-            }
+        answers = self.answers
+        dataset, network = answers.dataset, answers.network
+        regulators, targets = _names(dataset, pairs, [spelt(gene) for gene in dataset.genes])
+        scores = network.scores.ravel()[pairs]
+        probabilities = (
+            network.calibration(scores).round(5) if network.calibration else pa.nulls(len(pairs), pa.float64())
         )
+        columns = {
+            "regulator": regulators,
+            "target": targets,
+            "score": scores,
+            "probability": probabilities,
+            "sign": np.where(answers.activation.ravel()[pairs] < 0.5, np.int8(-1), np.int8(1)),
+            "known": answers.gold.edges.ravel()[pairs].astype(np.int8),
+            "specific": answers.specific.ravel()[pairs].astype(np.float64).round(3),
+        }
+        if network.neighbours is not None:
+            columns["neighbour"] = network.neighbours.ravel()[pairs].astype(np.int8)
+        if self.reruns:
+            columns["stability"] = self._stability(pairs)
+        if answers.labels != dataset.genes:
+            symbols = _names(dataset, pairs, [spelt(label) for label in answers.labels])
+            columns["regulator_symbol"], columns["target_symbol"] = symbols
+        return pa.table(columns)
 
     def write(self, path: Path) -> None:
-        genes = [inert(gene) for gene in self.dataset.genes]
-        write_blocks(path, (self.rows(pairs, genes) for pairs in in_blocks(self.order)), genes, "\t")
+        blocks = (self.rows(pairs, inert) for pairs in in_blocks(self.order))
+        write_blocks(path, blocks, [*self.answers.dataset.genes, *self.answers.labels], "\t")

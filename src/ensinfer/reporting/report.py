@@ -1,80 +1,57 @@
 """report.html: one file, with nothing to fetch."""
 
 import base64
-from importlib.metadata import version
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import jinja2
-import numpy as np
 
-from ensinfer import __version__, storage
+from ensinfer import layout, storage
 from ensinfer.crowds.diagnosis import Diagnosis, Member, diagnose
+from ensinfer.evaluation.folds import MOST_TEST_PAIRS, why_not_evaluable
 from ensinfer.evaluation.holdout import Accuracy
 from ensinfer.evaluation.significance import compare_all
-from ensinfer.evaluation.splits import MOST_TEST_PAIRS, why_not_evaluable
-from ensinfer.layout import FIGURES
+from ensinfer.evidence.collection import Evidence
+from ensinfer.features.training import Training
 from ensinfer.methods import METHODS
 from ensinfer.reporting.crowd_figures import crowd
 from ensinfer.reporting.edges import NetworkTable
 from ensinfer.reporting.figures import ACCURACY_FIGURES
+from ensinfer.reporting.methods_text import methods_paragraph
+from ensinfer.reporting.page_data import page_data
 from ensinfer.reporting.style import explanation, save_figure, styled
+from ensinfer.reporting.summary import Summary
 from ensinfer.reporting.tables import write_table
-from ensinfer.reporting.verdict import verdict
-from ensinfer.stacking.base import at
-from ensinfer.stacking.evidence import Evidence
-from ensinfer.stacking.models import MODELS
-from ensinfer.stacking.training import Training
-
-# These bound the page's size, whatever the data's.
-TOP_EDGES = 2_000
-MOST_EDGES = 30_000
-TOP_TARGETS = 50
-LIBRARIES = ("numpy", "numba", "scipy", "scikit-learn")
+from ensinfer.reporting.verdict import details, verdict
 
 
-def _shown_edges(table: NetworkTable, evidence: Evidence) -> dict[str, Any]:
-    """The best edges overall and the best targets of each regulator, by column."""
-    scores = np.where(evidence.candidates, table.network.scores, -np.inf)
-    count = max(1, min(TOP_TARGETS, MOST_EDGES // len(scores), scores.shape[1] - 1))
-    shown = np.zeros(scores.shape, bool)
-    for row, values in zip(shown, scores, strict=True):
-        row[np.argpartition(-values, count - 1)[:count]] = True
-    shown.flat[table.order[:TOP_EDGES]] = True
-    ranks = np.flatnonzero(shown.ravel()[table.order])
-    pairs = table.order[ranks]
-    columns = table.rows(pairs).to_pydict()
-    columns["score"] = np.round(columns["score"], 3).tolist()
-    percentiles = (at(evidence.ranks, pairs) * 1000).astype(int)
-    return {
-        **columns,
-        "rank": (ranks + 1).tolist(),
-        "evidence": percentiles.tolist(),
-        "methods": evidence.methods,
-    }
+@dataclass(frozen=True)
+class Report:
+    title: str
+    table: NetworkTable
+    evidence: Evidence
+    summary: Summary
+    new_regulators: dict[str, Accuracy]
+    new_targets: dict[str, list[Accuracy]]
+    plain_splits: bool
+    seed: int
 
 
-def _write_figures(
-    folder: Path, table: NetworkTable, accuracies: dict[str, Accuracy], diagnosis: Diagnosis | None
-) -> dict[str, str]:
-    """Returns each PNG as base64."""
+def _write_accuracy_figures(folder: Path, report: Report, diagnosis: Diagnosis | None) -> None:
+    answers = report.table.answers
     with styled():
         if diagnosis:
-            figures = {name: draw(accuracies, table.network.model) for name, draw in ACCURACY_FIGURES.items()}
+            figures = {
+                name: draw(report.new_regulators, answers.network.model) for name, draw in ACCURACY_FIGURES.items()
+            }
             figures["crowd"] = crowd(diagnosis)
         else:
-            figures = {name: explanation(why_not_evaluable(table.gold)) for name in FIGURES}
+            figures = {name: explanation(why_not_evaluable(answers.gold)) for name in layout.ACCURACY_FIGURES}
         for name, figure in figures.items():
             save_figure(figure, folder / name)
-    return {name: base64.b64encode((folder / f"{name}.png").read_bytes()).decode() for name in figures}
 
 
-def write_report(
-    path: Path, name: str, table: NetworkTable, evidence: Evidence, accuracies: dict[str, Accuracy], seed: int
-) -> None:
-    gold = table.gold
-    diagnosis = diagnose(evidence, Training.of(gold, gold.labelled, evidence.candidates)) if accuracies else None
-    write_table(path.with_name("crowd.tsv"), Member._fields, diagnosis.members if diagnosis else [])
+def _template() -> jinja2.Template:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("ensinfer.reporting"),
         autoescape=True,
@@ -82,23 +59,38 @@ def write_report(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    page = environment.get_template("report.html").render(
-        name=name,
-        dataset=table.dataset,
-        gold=table.gold,
-        network=table.network,
-        model=MODELS[table.network.model],
-        verdict=verdict(table.network, table.gold, accuracies),
-        accuracies=sorted(accuracies.values(), key=Accuracy.mean, reverse=True),
-        comparisons=compare_all(accuracies),
-        figures=_write_figures(path.with_name("figures"), table, accuracies, diagnosis),
-        crowd=diagnosis,
-        edges=_shown_edges(table, evidence),
-        records=evidence.records,
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    environment.filters["count"] = "{:,}".format
+    environment.filters["figure"] = lambda value, form="{:.3g}": form.format(value) if value == value else ""
+    return environment.get_template("report.html")
+
+
+def write_report(path: Path, report: Report) -> None:
+    """With crowd.tsv and the figures of accuracy beside it. Those of the regulons must be there already."""
+    answers, evidence, accuracies = report.table.answers, report.evidence, report.new_regulators
+    gold, figures = answers.gold, path.with_name("figures")
+    diagnosis = diagnose(evidence, Training.of(gold, gold.labelled, evidence.candidates)) if accuracies else None
+    write_table(path.with_name("crowd.tsv"), Member._fields, diagnosis.members if diagnosis else [])
+    _write_accuracy_figures(figures, report, diagnosis)
+    splits = max((len(one.metrics["auroc"]) for one in accuracies.values()), default=0)
+    page = _template().render(
+        title=report.title,
+        summary=report.summary,
+        verdict=verdict(report.summary),
+        details=details(report.summary),
+        notes=answers.dataset.notes + gold.notes + evidence.notes + answers.network.notes,
+        network=answers.network,
+        origins=evidence.origins,
+        trust=evidence.pretrained.trust if evidence.pretrained else {},
         methods=METHODS,
-        versions={"ensinfer": __version__} | {library: version(library) for library in LIBRARIES},
-        seed=seed,
-        most_test_pairs=MOST_TEST_PAIRS,
+        paragraph=methods_paragraph(answers, evidence, report.summary, splits, report.plain_splits, report.seed),
+        splits=splits,
+        most_test_regulators=MOST_TEST_PAIRS // len(answers.dataset.genes),
+        accuracies=sorted(accuracies.values(), key=Accuracy.mean, reverse=True),
+        new_targets=report.new_targets,
+        comparisons=compare_all(accuracies),
+        crowd=diagnosis,
+        figures={name: base64.b64encode((figures / f"{name}.png").read_bytes()).decode() for name in layout.FIGURES},
+        data=page_data(report.table, evidence),
     )
     storage.write_text(path, page)

@@ -1,8 +1,9 @@
 """Tables as text files. Long ones are streamed."""
 
 import csv
+import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +12,17 @@ import numpy as np
 from ensinfer.storage import atomically
 
 ROWS_AT_ONCE = 2**20
+CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def legible(name: str) -> str:
+    """With control characters spelt out, as XML forbids them and terminals obey them."""
+    return CONTROLS.sub(lambda found: ascii(found[0])[1:-1], name)
 
 
 def inert(name: str) -> str:
     """A name that a spreadsheet will show rather than run as a formula."""
+    name = legible(name)
     return f"'{name}" if name.startswith(("=", "+", "-", "@")) else name
 
 
@@ -28,6 +36,10 @@ def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]
         writer = csv.writer(file, delimiter=delimiter, lineterminator="\n")
         writer.writerow(header)
         writer.writerows([cell(value) for value in row] for row in rows)
+
+
+def write_columns(path: Path, columns: Mapping[str, np.ndarray], delimiter: str = "\t") -> None:
+    write_table(path, list(columns), zip(*(values.tolist() for values in columns.values()), strict=True), delimiter)
 
 
 def best_first(scores: np.ndarray, candidates: np.ndarray) -> np.ndarray:
@@ -50,7 +62,8 @@ def write_blocks(path: Path, blocks: Iterable[Any], names: Iterable[str], delimi
     """Write Arrow tables one after another. Text is quoted only if one of the `names` in them needs it."""
     import pyarrow.csv
 
-    needs_quotes = any(re.search(f'["\r\n{delimiter}]', name) for name in names)
+    # R and others would take a bare # for the start of a comment.
+    needs_quotes = any(re.search(f'[#"\r\n{delimiter}]', name) for name in names)
     options = pyarrow.csv.WriteOptions(
         include_header=False,
         delimiter=delimiter,
@@ -60,5 +73,7 @@ def write_blocks(path: Path, blocks: Iterable[Any], names: Iterable[str], delimi
     with atomically(path) as partial, partial.open("wb") as file:
         for number, block in enumerate(blocks):
             if number == 0:
-                file.write(f"{delimiter.join(block.column_names)}\n".encode())
+                header = io.StringIO()
+                csv.writer(header, delimiter=delimiter, lineterminator="\n").writerow(block.column_names)
+                file.write(header.getvalue().encode())
             pyarrow.csv.write_csv(block, file, options)

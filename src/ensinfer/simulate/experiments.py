@@ -1,6 +1,6 @@
 """Perturbed time courses, steady states and differentiating cells, measured with noise."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from ensinfer import parallel
 from ensinfer.kernels.kinetics import integrate
 from ensinfer.simulate.design import Design
+from ensinfer.simulate.interventions import Intervention, bulk_interventions, guide_library
 from ensinfer.simulate.network import Kinetics, random_kinetics
 
 SETTLING = 600.0  # minutes
@@ -16,6 +17,7 @@ FORK = 0.3  # of the way through it
 DRIFT = 0.5  # of a perturbation, at each time point
 STAGES = 50
 LINEAGES = 200
+CELL_STATE = 0.25  # of a perturbation: how the cells of a screen differ whatever their guide
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,25 @@ class Simulation:
     values: Any  # genes x samples: an array of intensities, or a sparse matrix of counts
     time: list[tuple[Any, ...]]  # a sample sheet or pseudotime table, with its header
     edges: list[tuple[str, str, str]]
+    sample_table: dict[str, list[str]] = field(default_factory=dict)  # perturbed, perturbation and batch, if any
+
+    @property
+    def sample_rows(self) -> list[Any]:
+        """The sample table with a column of names, under its header."""
+        columns = {"sample": self.samples} | self.sample_table
+        return [tuple(columns), *zip(*columns.values(), strict=True)]
+
+    @property
+    def has_time(self) -> bool:
+        return any(row[-1] != "" for row in self.time[1:])
+
+
+@dataclass(frozen=True)
+class Measured:
+    values: Any
+    time: list[tuple[Any, ...]]
+    interventions: list[Intervention]  # one a sample
+    batches: np.ndarray
 
 
 class Organism:
@@ -58,6 +79,11 @@ class Organism:
         pushes += generator.normal(size=design.programmes) @ self.programmes
         return np.concatenate([pushes, switched * generator.normal(size=len(switched))])
 
+    def drive(self, intervention: Intervention) -> np.ndarray:
+        drive = self.no_drive.copy()
+        drive[list(intervention.regulators)] = intervention.push(self.mrna)
+        return drive
+
     def grow(self, phases: list[tuple[np.ndarray, float]], generator: np.random.Generator) -> np.ndarray:
         """Genes x phases: the mRNA after each (drive, minutes), starting from a noisy rest."""
         mrna, protein, levels = self.mrna.copy(), self.protein.copy(), []
@@ -71,7 +97,13 @@ def _numbered(prefix: str, count: int) -> list[str]:
     return [f"{prefix}{number:0{len(str(count))}}" for number in range(1, count + 1)]
 
 
-def _bulk(organism: Organism, generator: np.random.Generator) -> tuple[np.ndarray, list[tuple[Any, ...]]]:
+def _batch_factors(design: Design) -> np.ndarray:
+    """Genes x batches. They have their own generator, so that the same cultures can be measured with and without."""
+    spread = design.batch_effect * (design.batches > 1)
+    return np.random.default_rng([design.seed, 1]).lognormal(0, spread, (design.genes, design.batches))
+
+
+def _bulk(organism: Organism, generator: np.random.Generator) -> Measured:
     """Each perturbation acts for the first half of its series and is then lifted."""
     design = organism.design
     plans, sheet = [], []
@@ -88,27 +120,74 @@ def _bulk(organism: Organism, generator: np.random.Generator) -> tuple[np.ndarra
     for name in _numbered("steady", design.steady):
         plans.append([(organism.perturbation(generator), SETTLING)])
         sheet.append((name, "", ""))
+    targeted = bulk_interventions(design, generator)
+    interventions = [Intervention()] * len(sheet) + targeted
+    plans += [[(organism.drive(intervention), SETTLING)] for intervention in targeted]
+    sheet += [(name, "", "") for name in _numbered("culture", len(targeted))]
+    batches = np.repeat(np.arange(len(plans)) % design.batches, [len(plan) for plan in plans])
 
     cultures = list(zip(plans, generator.spawn(len(plans)), strict=True))
     levels = np.hstack(list(parallel.each(lambda culture: organism.grow(*culture), cultures)))
     error = design.measurement_noise
     measured = levels * generator.lognormal(0, error, levels.shape) + generator.normal(0, error / 8, levels.shape)
-    measured = measured.clip(0)
+    measured = measured.clip(0) * _batch_factors(design)[:, batches]
     if design.scale == "log":
         measured = np.log2(measured * generator.lognormal(6, 1, (design.genes, 1)) + 20)
-    return measured.round(4), [("sample", "series", "time"), *sheet]
+    return Measured(measured.round(4), [("sample", "series", "time"), *sheet], interventions, batches)
 
 
-def _single_cells(organism: Organism, generator: np.random.Generator) -> tuple[Any, list[tuple[Any, ...]]]:
+class Sequencer:
+    """Turns single cells' mRNA into counts."""
+
+    def __init__(self, organism: Organism, generator: np.random.Generator) -> None:
+        self.design = organism.design
+        abundance = generator.lognormal(0, 1, self.design.genes)
+        abundance *= self.design.depth / (abundance * organism.mrna[organism.transcript_of]).mean()
+        self.abundance = abundance[:, None] * _batch_factors(self.design)
+        self.batches = np.arange(self.design.cells) % self.design.batches
+        self.runs = np.array_split(np.arange(self.design.cells), min(LINEAGES, self.design.cells))
+
+    def count(self, levels: np.ndarray, run: int, generator: np.random.Generator) -> Any:
+        from scipy.sparse import csc_array
+
+        cells, dropout = self.runs[run], self.design.dropout
+        expected = levels * self.abundance[:, self.batches[cells]] * generator.lognormal(0, 0.3, len(cells))
+        missed = generator.random(expected.shape) * (dropout + (1 - dropout) * expected) < dropout
+        return csc_array((generator.poisson(expected) * ~missed).astype(np.int32))
+
+
+def _screen(organism: Organism, generator: np.random.Generator) -> Measured:
+    """Perturb-seq: each cell has one guide, and a state of its own."""
+    from scipy.sparse import hstack
+
+    design = organism.design
+    library = guide_library(design, generator)
+    guides = [library[number] for number in generator.integers(len(library), size=design.cells)]
+    sequencer = Sequencer(organism, generator)
+    generators = generator.spawn(len(sequencer.runs))
+
+    def sequence(run: int) -> Any:
+        own = generators[run]
+        drives = [
+            organism.drive(guides[cell]) + CELL_STATE * organism.perturbation(own, only_regulators=True)
+            for cell in sequencer.runs[run]
+        ]
+        return sequencer.count(np.hstack([organism.grow([(drive, SETTLING)], own) for drive in drives]), run, own)
+
+    counts = hstack(list(parallel.each(sequence, range(len(generators)))), format="csc")
+    sheet = [("sample", "series", "time"), *((cell, "", "") for cell in _numbered("cell", design.cells))]
+    return Measured(counts, sheet, guides, sequencer.batches)
+
+
+def _single_cells(organism: Organism, generator: np.random.Generator) -> Measured:
     """Signals on the regulators rise along a shared trunk, then differently on each branch."""
-    from scipy.sparse import csc_array, hstack
+    from scipy.sparse import hstack
 
     design = organism.design
     trunk, *fates = (organism.perturbation(generator, only_regulators=True) for _ in range(design.branches + 1))
-    abundance = generator.lognormal(0, 1, design.genes)
-    abundance *= design.depth / (abundance * organism.mrna[organism.transcript_of]).mean()
+    sequencer = Sequencer(organism, generator)
     progress = np.arange(1, STAGES + 1) / STAGES
-    sizes = [len(part) for part in np.array_split(np.arange(design.cells), min(LINEAGES, design.cells))]
+    sizes = [len(run) for run in sequencer.runs]
     generators = generator.spawn(len(sizes))
 
     def lineage(number: int) -> tuple[Any, np.ndarray]:
@@ -118,9 +197,7 @@ def _single_cells(organism: Organism, generator: np.random.Generator) -> tuple[A
         drives = [quirk + trunk * min(at / FORK, 1) + fate * max(at - FORK, 0) / (1 - FORK) for at in progress]
         stages = own.integers(STAGES, size=sizes[number])
         levels = organism.grow([(drive, DIFFERENTIATION / STAGES) for drive in drives], own)[:, stages]
-        expected = levels * abundance[:, None] * own.lognormal(0, 0.3, len(stages))
-        missed = own.random(expected.shape) * (design.dropout + (1 - design.dropout) * expected) < design.dropout
-        return csc_array((own.poisson(expected) * ~missed).astype(np.int32)), progress[stages]
+        return sequencer.count(levels, number, own), progress[stages]
 
     counts, times = zip(*parallel.each(lineage, range(len(sizes))), strict=True)
     time, branch = np.concatenate(times), np.repeat(np.arange(len(sizes)) % design.branches, sizes)
@@ -132,13 +209,16 @@ def _single_cells(organism: Organism, generator: np.random.Generator) -> tuple[A
         )
         for at, cell in enumerate(_numbered("cell", design.cells))
     ]
-    return hstack(counts, format="csc"), [("", *_numbered("PseudoTime", design.branches)), *table]
+    sheet = [("", *_numbered("PseudoTime", design.branches)), *table]
+    return Measured(hstack(counts, format="csc"), sheet, [Intervention()] * design.cells, sequencer.batches)
 
 
 def simulate(design: Design) -> Simulation:
     generator = np.random.default_rng(design.seed)
     organism = Organism(design, generator)
-    values, time = (_single_cells if design.cells else _bulk)(organism, generator)
+    is_targeted = any(design.targeted.values())
+    cells = _screen if is_targeted else _single_cells
+    measured = (cells if design.cells else _bulk)(organism, generator)
     regulators = _numbered("TF", design.regulators)
     genes, kinetics = regulators + _numbered("G", design.genes - design.regulators), organism.kinetics
     edges = [
@@ -147,4 +227,11 @@ def simulate(design: Design) -> Simulation:
         for edge in range(kinetics.first_edge[transcript], kinetics.first_edge[transcript + 1])
         if kinetics.regulator[edge] != target
     ]
-    return Simulation(genes, regulators, [row[0] for row in time[1:]], values, time, sorted(edges))
+    table = {}
+    if is_targeted:
+        table["perturbed"] = [intervention.label(regulators) for intervention in measured.interventions]
+        table["perturbation"] = [intervention.kind for intervention in measured.interventions]
+    if design.batches > 1:
+        table["batch"] = [f"batch{number + 1}" for number in measured.batches]
+    samples = [row[0] for row in measured.time[1:]]
+    return Simulation(genes, regulators, samples, measured.values, measured.time, sorted(edges), table)

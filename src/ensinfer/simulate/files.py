@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from ensinfer.ownership import writing_into
 from ensinfer.simulate.experiments import Simulation
-from ensinfer.storage import atomically
 
 
 def _write_rows(path: Path, rows: Iterable[Iterable[Any]]) -> Path:
-    with atomically(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
+    with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, delimiter="\t" if path.suffix == ".tsv" else ",", lineterminator="\n").writerows(rows)
     return path
 
@@ -29,22 +29,29 @@ def _write_h5ad(path: Path, simulation: Simulation) -> Path:
     import anndata
     import pandas as pd
 
-    cells, genes = (
-        pd.DataFrame(index=pd.Index(names, dtype=object)) for names in (simulation.samples, simulation.genes)
-    )
-    with atomically(path) as partial:
-        anndata.AnnData(simulation.values.T, obs=cells, var=genes).write_h5ad(partial)
+    cells = pd.DataFrame(simulation.sample_table, pd.Index(simulation.samples, dtype=object), dtype=object)
+    genes = pd.DataFrame(index=pd.Index(simulation.genes, dtype=object))
+    anndata.AnnData(simulation.values.T, obs=cells, var=genes).write_h5ad(path)
     return path
 
 
 def write_simulation(simulation: Simulation, folder: Path, h5ad: bool = False) -> dict[str, Path]:
     """Returns the files by their role in a data set."""
-    is_bulk = simulation.time[0][0] == "sample"
-    return {
-        "expression": _write_h5ad(folder / "expression.h5ad", simulation)
-        if h5ad
-        else _write_rows(folder / "ExpressionData.csv", _expression_rows(simulation)),
-        "tfs": _write_rows(folder / "tfs.txt", ([name] for name in simulation.regulators)),
-        "time": _write_rows(folder / ("samples.tsv" if is_bulk else "PseudoTime.csv"), simulation.time),
-        "gold": _write_rows(folder / "refNetwork.csv", [("Gene1", "Gene2", "Type"), *simulation.edges]),
-    }
+    with writing_into(folder) as temporary:
+        files = _write_files(simulation, temporary, h5ad)
+    return {role: folder / path.name for role, path in files.items()}
+
+
+def _write_files(simulation: Simulation, folder: Path, h5ad: bool) -> dict[str, Path]:
+    if h5ad:
+        files = {"expression": _write_h5ad(folder / "expression.h5ad", simulation)}
+    else:
+        files = {"expression": _write_rows(folder / "ExpressionData.csv", _expression_rows(simulation))}
+    files["tfs"] = _write_rows(folder / "tfs.txt", ([name] for name in simulation.regulators))
+    if simulation.has_time:
+        is_bulk = simulation.time[0][0] == "sample"
+        files["time"] = _write_rows(folder / ("samples.tsv" if is_bulk else "PseudoTime.csv"), simulation.time)
+    if simulation.sample_table:
+        files["samples"] = _write_rows(folder / "design.tsv", simulation.sample_rows)
+    files["gold"] = _write_rows(folder / "refNetwork.csv", [("Gene1", "Gene2", "Type"), *simulation.edges])
+    return files

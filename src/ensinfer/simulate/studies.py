@@ -1,12 +1,14 @@
-"""Random studies of three kinds, read as a user's would be: the corpus for training and for tuning."""
+"""Random studies, read as a user's would be: the corpus for training and for tuning."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from ensinfer.inputs.assembly import Inputs, assemble
 from ensinfer.inputs.dataset import Dataset, Gold
-from ensinfer.inputs.expression import Matrix
-from ensinfer.inputs.loading import Inputs, assemble, assemble_gold
+from ensinfer.inputs.edges import read_gold
+from ensinfer.inputs.matrix import Matrix
 from ensinfer.inputs.spec import DatasetSpec
 from ensinfer.inputs.tables import Table
 from ensinfer.simulate.design import Design
@@ -17,10 +19,15 @@ KINDS = ("time course", "compendium", "time course", "single cells")
 
 def simulated_study(design: Design, tfs_known: bool = True, complete: bool = False) -> tuple[Dataset, Gold]:
     made = simulate(design)
-    matrix = Matrix("simulation", made.genes, made.samples, made.values, genes_in_rows=True)
-    tfs = Table.of("regulators", zip(made.regulators)) if tfs_known else None
-    dataset = assemble(Inputs(matrix, tfs, Table.of("time", made.time)), DatasetSpec(expression="simulation"))
-    return dataset, assemble_gold(Table.of("edges", made.edges), dataset, complete)
+    inputs = Inputs(
+        Matrix("simulation", made.genes, made.samples, made.values, genes_in_rows=True),
+        Table.of("regulators", zip(made.regulators)) if tfs_known else None,
+        Table.of("time", made.time) if made.has_time else None,
+        samples=Table.of("samples", made.sample_rows) if made.sample_table else None,
+    )
+    spec = DatasetSpec(expression="simulation", batch="batch" if design.batches > 1 else None, gold_complete=complete)
+    dataset = assemble(inputs, spec)
+    return dataset, read_gold(Table.of("edges", made.edges), dataset, spec)
 
 
 def random_study(number: int) -> tuple[Dataset, Gold]:
@@ -57,3 +64,32 @@ def random_study(number: int) -> tuple[Dataset, Gold]:
         design |= {"genes": integer(120, 250), "regulators": integer(25, 60), "hidden": uniform(0, 0.5)}
         design |= {"cells": integer(250, 700), "branches": integer(1, 3), "depth": np.exp(uniform(0.5, 3.5))}
     return simulated_study(Design(**design), tfs_known=kind != "time course" or uniform() < 0.35, complete=True)
+
+
+def random_compendium(number: int) -> tuple[Dataset, Gold]:
+    """Hundreds of samples in which the regulators' mRNA is their activity. One in four keeps its short series."""
+    generator = np.random.default_rng([11, number])
+    uniform = generator.uniform
+    integer = generator.integers
+    design = Design(
+        seed=number,
+        genes=int(integer(350, 650)),
+        regulators=int(integer(40, 90)),
+        in_degree=uniform(1.6, 3),
+        hubs=uniform(0.8, 1.8),
+        inputs=uniform(0.2, 0.7),
+        mistuning=uniform(0.5, 1.5),
+        half_life=uniform(22, 45),
+        perturbed=np.exp(uniform(-3.5, -1)),
+        specific=uniform(0, 1),
+        noise=uniform(0.03, 0.08),
+        measurement_noise=uniform(0.05, 0.2),
+        series=int(integer(0, 20)),
+        time_points=int(integer(3, 9)),
+        interval=uniform(20, 100),
+        steady=int(integer(80, 450)),
+        autoregulated=uniform(0, 0.5),
+        scale="linear" if uniform() < 0.6 else "log",
+    )
+    dataset, gold = simulated_study(design, complete=True)
+    return (dataset if number % 4 == 3 else replace(dataset, series=[])), gold

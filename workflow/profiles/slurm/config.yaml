@@ -14,7 +14,7 @@ default-resources:
 
 # Steps of seconds are not worth a place in the queue each.
 groups:
-  dataset: reading
+  expression: reading
   gold: reading
   metrics: results
   network: results

@@ -1,0 +1,30 @@
+"""One model, or the references, on all the splits."""
+
+from pathlib import Path
+
+from ensinfer import parallel
+from ensinfer.console import ProgressLines
+from ensinfer.evaluation.holdout import save_accuracies
+from ensinfer.jobs import Out, run_job
+from ensinfer.jobs.trial import PriorFiles, load_trial
+from ensinfer.pipeline.evaluate import evaluate_predictor
+
+
+def evaluate(
+    name: str,
+    evidence: Path,
+    gold: Path,
+    out: Out,
+    with_priors: PriorFiles = None,
+    splits: int = 20,
+    protocol: str = "held_out",
+    seed: int = 0,
+    threads: int = 1,
+) -> None:
+    trial = load_trial(evidence, gold, with_priors, splits, seed, plain=protocol == "paper")
+    with parallel.using(threads, ProgressLines(name)):
+        save_accuracies(out, evaluate_predictor(name, trial, protocol))
+
+
+if __name__ == "__main__":
+    run_job(evaluate)

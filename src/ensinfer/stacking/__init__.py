@@ -1,1 +1,0 @@
-"""Level 2: learning from the assayed regulators how to combine the methods' scores."""
