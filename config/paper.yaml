@@ -4,10 +4,10 @@ protocol: paper
 models: [context, naive_bayes, logistic, adaboost, average_rank]
 
 datasets:
-  bsubtilis: {source: bsubtilis}
-  arabidopsis: {source: arabidopsis}
-  mesc: {source: mesc}
-  hesc_small: {source: hesc_small}
+  bsubtilis: {source: bsubtilis, effort: full}
+  arabidopsis: {source: arabidopsis, effort: full}
+  mesc: {source: mesc, effort: full}
+  hesc_small: {source: hesc_small, effort: full}
 
   # With BEELINE's full hESC files, Figures 2 and 3 use these in place of hesc_small:
   # hesc:
@@ -16,3 +16,4 @@ datasets:
   #   tfs: BEELINE-data/human-tfs.csv
   #   gold: BEELINE-data/hESC-ChIP-seq-network.csv
   #   variable_genes: 500
+  #   effort: full

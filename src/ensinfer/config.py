@@ -25,6 +25,7 @@ NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_.-]*"
 Name = Annotated[str, Field(pattern=f"^{NAME_PATTERN}$")]
 # A config of 0.1.0 may have given these names to its own methods, which then take the place of ours.
 ADDED_METHODS = {"portia", "scns"}
+AT_FULL_EFFORT = ".full"
 MAX_SEED = 2**31 - 1
 
 
@@ -103,8 +104,9 @@ class Config(Settings):
         return self
 
     def spec_of(self, dataset: str) -> StudySpec:
-        """A name that is not configured stands for the public data set of that name."""
-        return self.datasets.get(dataset) or StudySpec(source=dataset)
+        """A name that is not configured stands for a public data set; with `.full` after it, at full effort."""
+        source = dataset.removesuffix(AT_FULL_EFFORT)
+        return self.datasets.get(dataset) or StudySpec(source=source, effort="auto" if source == dataset else "full")
 
     def folder_of(self, dataset: str) -> Path:
         return Path(self.results.replace("{dataset}", dataset))
@@ -147,7 +149,7 @@ class Config(Settings):
             )
         elif custom.scores:
             custom = custom.model_copy(update={"scores": Path(str(custom.scores).replace("{dataset}", dataset))})
-        by_name = method in METHODS and METHODS[method].economy is None and self.methods != list(METHODS)
+        by_name = method in METHODS and not METHODS[method].at_genome_scale and self.methods != list(METHODS)
         return Plan(method=method, by_name=by_name, parameters=parameters, where=where, custom=custom, seed=self.seed)
 
     @property

@@ -27,6 +27,6 @@ def test_inclusion_matches_a_sum_over_all_models():
 
     columns = Columns(design @ design.T, np.full(6, ridge), np.array([(0, 6)] * 3))
     target = Target(np.empty((0, 6)), design @ response, response @ response, odds)
-    present, _, positive = sample_inclusion(columns, target, 15, 20_000, np.full(3, -1), np.uint64(1))
+    present, _, positive = sample_inclusion(columns, target, 15, 20_000, 0.0, np.full(3, -1), np.uint64(1))
     np.testing.assert_allclose(present, expected, atol=0.01)
     assert positive[0] > 0.9 * present[0] > positive[1]

@@ -5,7 +5,7 @@ from pathlib import Path
 from snakemake.settings.types import DeploymentMethod
 
 from ensinfer import layout, ownership
-from ensinfer.config import NAME_PATTERN
+from ensinfer.config import AT_FULL_EFFORT, NAME_PATTERN
 from ensinfer.evaluation.folds import fold_names, split_names
 from ensinfer.inputs.public import DREAM_FOLDERS, DREAM_INTERVALS
 from ensinfer.jobs.fingerprints import code_digest, file_stamps
@@ -195,5 +195,6 @@ def dream_evidence(intervals):
 
 
 def paper_species():
-    """A data set named hesc stands in for the small public one."""
-    return ["bsubtilis", "arabidopsis", "mesc", "hesc" if "hesc" in CONFIG.datasets else "hesc_small"]
+    """At the published settings, unless the config has them. One named hesc stands in for the small public one."""
+    names = ["bsubtilis", "arabidopsis", "mesc", "hesc" if "hesc" in CONFIG.datasets else "hesc_small"]
+    return [name if name in CONFIG.datasets else name + AT_FULL_EFFORT for name in names]

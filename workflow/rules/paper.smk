@@ -115,10 +115,11 @@ rule paper_species:
         runtime=runtime(120, per_input_gb=600),
     params:
         job=job("paper"),
+        name=lambda wildcards: wildcards.dataset.removesuffix(AT_FULL_EFFORT),
         splits=CONFIG.splits,
         seed=CONFIG.seed,
     shell:
-        "{params.job} species {wildcards.dataset} {input:q} --out {output}"
+        "{params.job} species {params.name} {input:q} --out {output}"
         " --splits {params.splits} --seed {params.seed} 2>&1 | tee {log}"
 
 

@@ -17,7 +17,7 @@ def run_plan(plan: Plan, dataset: Dataset, runtime: Runtime, shard: tuple[int, i
     if not len(dataset.regulators):
         raise NotApplicableError("needs a regulator with expression, and the data set has none")
     if plan.is_native:
-        return run_native(METHODS[plan.method], dataset, plan.resolved(dataset.economy), plan.seed, shard)
+        return run_native(METHODS[plan.method], dataset, plan.resolved(dataset.effort), plan.seed, shard)
     start = time.perf_counter()
     with tempfile.TemporaryDirectory(prefix=f".{plan.method}-", dir=runtime.scratch) as folder:
         if plan.custom:

@@ -10,6 +10,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from ensinfer import __version__
 from ensinfer.errors import NotApplicableError
+from ensinfer.inputs.dataset import Effort
 from ensinfer.methods import METHODS
 from ensinfer.settings import Settings
 
@@ -91,9 +92,9 @@ class Plan(Settings):
     def is_native(self) -> bool:
         return not self.custom and self.where.engine == "native"
 
-    def resolved(self, economy: bool) -> Settings:
-        """The parameters of one of our methods. What the user set always wins."""
+    def resolved(self, effort: Effort) -> Settings:
+        """The parameters of one of our methods."""
         method = METHODS[self.method]
-        if economy and method.economy is None and not (self.by_name or self.parameters):
+        if effort == "economy" and not (method.at_genome_scale or self.by_name or self.parameters):
             raise NotApplicableError("is left out at this size; name it in `methods`, or set `effort: full`")
-        return method.parameters(**{**((economy and method.economy) or {}), **self.parameters})
+        return method.settings(effort, **self.parameters)

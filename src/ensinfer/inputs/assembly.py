@@ -26,10 +26,10 @@ from ensinfer.inputs.tables import Table
 from ensinfer.inputs.time import to_series
 
 MAX_PAIRS = 100_000_000
-ECONOMY = (
-    "Economy settings are used: fewer trees and sweeps, and not the costliest methods. "
-    "Set 'effort' to full for the published ones."
-)
+SAVINGS = {
+    "settled": "Forests and samplers stop once a target's ranking has settled, and other methods resample less.",
+    "economy": "Economy settings are used: fewer trees and sweeps, and not the costliest methods.",
+}
 
 
 @dataclass(frozen=True)
@@ -118,10 +118,10 @@ def assemble(inputs: Inputs, spec: DatasetSpec) -> Dataset:
     pseudotime = bool(timing and timing.pseudotime)
     table, cells = described.sheet.for_samples(expression.samples), None
     size = Size.from_counts(len(expression.genes), len(regulators), len(expression.samples), series, pseudotime)
-    economy = spec.effort == "economy" or (spec.effort == "auto" and size.is_large)
-    if economy:
-        notes.append(Note(ECONOMY))
-    if economy and size.samples > 2 * METACELLS and (pseudotime or not series):
+    effort = size.suitable_effort if spec.effort == "auto" else spec.effort
+    if effort in SAVINGS:
+        notes.append(Note(f"{SAVINGS[effort]} Set 'effort' to full for the published settings."))
+    if effort == "economy" and size.samples > 2 * METACELLS and (pseudotime or not series):
         barcodes = np.array(expression.samples)
         expression, series, metacells = pool_cells(expression, series, _strata(table, described))
         table, cells = pooled_table(table, metacells), Cells(barcodes, metacells, table)
@@ -136,7 +136,7 @@ def assemble(inputs: Inputs, spec: DatasetSpec) -> Dataset:
         series,
         pseudotime and bool(series),
         notes,
-        economy,
+        effort,
         sample_table=table,
         gene_table=genes.table_for(expression.genes),
         cells=cells,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from ensinfer import storage
 
 # One array of text a column, under its heading; "" is a missing value. Not a data frame, so methods need no pandas.
 SampleTable = dict[str, np.ndarray]
+Effort = Literal["full", "settled", "economy"]
 
 
 class Note(NamedTuple):
@@ -83,6 +84,11 @@ def candidate_pairs(regulators: np.ndarray, has_expression: np.ndarray) -> np.nd
     return (regulators[:, None] != np.arange(len(has_expression))) & has_expression
 
 
+def effort_in(header: dict[str, Any]) -> Effort:
+    """Of a stored data set. Format 1 knew two levels."""
+    return header.get("effort") or ("economy" if header["economy"] else "full")
+
+
 @dataclass(frozen=True)
 class Dataset:
     genes: list[str]
@@ -92,7 +98,7 @@ class Dataset:
     series: list[Series] = field(default_factory=list)  # samples in none of them are at steady state
     pseudotime: bool = False  # the series order single cells, rather than follow one culture
     notes: list[Note] = field(default_factory=list)
-    economy: bool = False  # too large for every method at its published settings
+    effort: Effort = "full"
     priors: np.ndarray | None = None  # regulators x genes, 0 where no edge is known; lent for one run, never stored
     sample_table: SampleTable = field(default_factory=dict)
     gene_table: GeneTable | None = None
@@ -176,7 +182,7 @@ class Dataset:
             "series": [(one.name, one.samples.tolist(), one.times.tolist()) for one in self.series],
             "pseudotime": self.pseudotime,
             "notes": self.notes,
-            "economy": self.economy,
+            "effort": self.effort,
             "headings": list(self.sample_table),
             "cell_headings": list(self.cells.table) if self.cells else None,
             "unexpressed": self.unexpressed,
@@ -215,7 +221,7 @@ class Dataset:
                 [Series(name, np.array(samples), np.array(times)) for name, samples, times in header["series"]],
                 header["pseudotime"],
                 [Note(*note) for note in header["notes"]],
-                header["economy"],
+                effort_in(header),
                 sample_table=table("sample", header.get("headings", [])),
                 gene_table=gene_table,
                 cells=cells,

@@ -49,8 +49,10 @@ class DatasetSpec(Settings):
     )
     responsive: str | None = Field(None, description="Keep the genes that respond to this column, and the TFs.")
     variable_genes: int | None = Field(None, ge=1, description="Keep this many most variable genes, and the TFs.")
-    effort: Literal["auto", "full", "economy"] = Field(
-        "auto", description="Economy pools cells and runs cheaper methods. Auto does that on genome-scale data only."
+    effort: Literal["auto", "full", "settled", "economy"] = Field(
+        "auto",
+        description="Settled stops each method once its ranking has. Economy also pools cells, and leaves out "
+        "costly methods. Auto goes by the data's size.",
     )
     gold_complete: bool = Field(False, description="Regulators with no gold edge truly have none (simulations).")
     gold_column: str | None = Field(

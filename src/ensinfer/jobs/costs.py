@@ -42,7 +42,7 @@ def _reason_to_skip(plan: Plan, size: Size) -> str:
         return NEED_TIME
     try:
         if not is_foreign(plan):
-            plan.resolved(size.economy)
+            plan.resolved(size.effort)
     except NotApplicableError:
         return "at this size"
     return ""
@@ -75,7 +75,7 @@ def level1_cost(plan: Plan, size: Size, shards: int = 1, with_priors: bool = Fal
         return _guessed_cost(plan, size)
     method = METHODS[plan.method]
     return Cost(
-        method.seconds(size, plan.resolved(size.economy)) * (1 + FOLDS * with_priors) / shards, method.megabytes(size)
+        method.seconds(size, plan.resolved(size.effort)) * (1 + FOLDS * with_priors) / shards, method.megabytes(size)
     )
 
 

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ensinfer.kernels.jit import inner, kernel, summing
-from ensinfer.kernels.linear import add_scaled
+from ensinfer.kernels.linear import add_scaled, dot
 from ensinfer.kernels.random import advance, uniform
+from ensinfer.kernels.settling import squared_error
 
 NEGLIGIBLE = 1e-100
 
@@ -94,11 +95,12 @@ def _weigh(
 
 @kernel
 def sample_inclusion(
-    columns: Columns, target: Target, half_n: int, sweeps: int, slots: np.ndarray, state: np.uint64
+    columns: Columns, target: Target, half_n: int, sweeps: int, tolerance: float, slots: np.ndarray, state: np.uint64
 ) -> np.ndarray:
     """For each column: its mean chance of being in the model, of being out, and of being in with a positive effect.
 
     The first two are averaged apart, so that either can be tiny. `slots` starts the chain and is left at its end.
+    It stops before `sweeps` once the standard error of the chances, as one vector, is below `tolerance`.
     """
     count = len(columns.ridges)
     work = np.empty((4 + len(target.fixed) + len(slots), count))
@@ -111,7 +113,8 @@ def sample_inclusion(
     for held in slots[slots >= 0]:
         odds[held] = 0
     spare_range, empty, total = -1, 1.0, 1.0  # empty slots of one range share their weights until something changes
-    for _ in range(sweeps):
+    swept, absent_squares = 0, 0.0
+    while swept < sweeps:
         absent[:] = 1
         for slot in range(len(slots)):
             first, last = columns.slot_ranges[slot]
@@ -139,4 +142,9 @@ def sample_inclusion(
                     break
             slots[slot], spare_range = chosen, first if chosen < 0 else -1
         add_scaled(result[1], 1.0, absent)
-    return result / sweeps
+        swept += 1
+        if tolerance > 0:
+            absent_squares += dot(absent, absent)
+            if swept > 1 and squared_error(result[1], absent_squares, swept) < tolerance**2:
+                break
+    return result / swept

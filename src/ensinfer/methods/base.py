@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ensinfer import parallel
-from ensinfer.inputs.dataset import Dataset
+from ensinfer.inputs.dataset import Dataset, Effort
 from ensinfer.inputs.size import Size, method_megabytes
 from ensinfer.settings import Settings
 
@@ -31,11 +31,15 @@ class Method:
     signed: bool = False  # scores carry the sign of the effect, and their magnitude ranks
     shardable: bool = True  # a part of the targets costs about that part of the time
     megabytes: Callable[[Size], float] = method_megabytes
-    # Defaults on genome-scale data. None: it costs more there than it adds, and runs only if asked for by name.
-    economy: Mapping[str, Any] | None = field(default_factory=dict)
+    settled: Mapping[str, Any] = field(default_factory=dict)  # the cheaper defaults, for all but small data
+    at_genome_scale: bool = True  # if not, it costs more there than it adds, and runs only if asked for by name
     # Why it would be skipped on these data, or "". It must be quick, as the check before a run asks.
     why_unsuited: Callable[[Dataset], str] = lambda dataset: ""
     libraries: tuple[str, ...] = ()  # what its conda environment needs besides NumPy
+
+    def settings(self, effort: Effort, **given: Any) -> Settings:
+        """What the user set always wins."""
+        return self.parameters(**{**({} if effort == "full" else self.settled), **given})
 
 
 def seed_for(seed: int, name: str) -> np.uint64:

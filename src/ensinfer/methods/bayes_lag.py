@@ -65,10 +65,10 @@ METHOD = Method(
     citation="This project",
     parameters=Parameters,
     run=bayes_lag,
-    seconds=lambda size, given: size.genes * given.rounds * given.sweeps * (5e-6 + 1e-7 * size.regulators),
+    seconds=lambda size, given: size.genes * given.all_sweeps * (5e-6 + 1e-7 * size.regulators),
     needs_time=True,
     signed=True,
     shardable=False,
-    economy={"rounds": 6, "sweeps": 10},
+    settled={"rounds": 6, "sweeps": None},
     libraries=("numba",),
 )

@@ -33,9 +33,9 @@ METHOD = Method(
     citation="This project",
     parameters=SamplerSettings,
     run=bayes_steady,
-    seconds=lambda size, given: size.genes * given.rounds * given.sweeps * (2e-6 + 1e-7 * size.regulators),
+    seconds=lambda size, given: size.genes * given.all_sweeps * (2e-6 + 1e-7 * size.regulators),
     signed=True,
     shardable=False,
-    economy={"rounds": 4, "sweeps": 10},
+    settled={"rounds": 4, "sweeps": None},
     libraries=("numba",),
 )

@@ -6,13 +6,13 @@ from pydantic import Field
 from ensinfer.inputs.dataset import Dataset
 from ensinfer.inputs.size import forest_seconds
 from ensinfer.methods.base import Method, by_target
-from ensinfer.methods.forests import Forests
+from ensinfer.methods.forests import Forests, Trees
 from ensinfer.methods.trajectories import TimeSettings, Trajectory, Transitions, steady_profiles, trajectories
 from ensinfer.numerics import divide
 
 
 class Parameters(TimeSettings):
-    n_trees: int = Field(500, ge=1, description="Trees for each target.")
+    n_trees: Trees = 500
     decay: float | None = Field(None, ge=0, description="Decay rate of every gene. Unset: each gene's, from the data.")
 
 
@@ -51,6 +51,7 @@ METHOD = Method(
     run=dyngenie3,
     seconds=lambda size, given: forest_seconds(size, size.steps + size.steady, given.n_trees),
     needs_time=True,
-    economy=None,
+    settled={"n_trees": None},
+    at_genome_scale=False,
     libraries=("numba",),
 )

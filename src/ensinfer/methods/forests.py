@@ -1,10 +1,18 @@
 """What GENIE3, dynGENIE3 and OutPredict share: one forest a target, on predictors that are ranked once."""
 
+from typing import Annotated
+
 import numpy as np
+from pydantic import Field
 
 from ensinfer.inputs.dataset import Dataset
 from ensinfer.methods.base import other_regulators, seed_for
 from ensinfer.numerics import divide
+
+Trees = Annotated[
+    Annotated[int, Field(ge=1)] | None, Field(description="Trees for each target. Null: until its ranking has settled.")
+]
+TOLERANCE, MOST_TREES = 0.05, 200  # of a forest that grows until it has settled
 
 
 class Forests:
@@ -20,7 +28,7 @@ class Forests:
         self,
         target: int,
         response: np.ndarray,
-        n_trees: int,
+        n_trees: int | None,
         odds: np.ndarray | None = None,
         equal_trees: bool = False,
         out_of_bag: bool = False,
@@ -34,5 +42,6 @@ class Forests:
             pool = pool[odds[pool] > 0]
         work, state = Workspace.for_codes(self.codes, odds, self.twins), seed_for(self.seed, self.dataset.genes[target])
         response = np.ascontiguousarray(response)
-        gains, predictions = grow_forest(self.codes, response, pool, n_trees, equal_trees, out_of_bag, work, state)
+        length = (n_trees, 0.0) if n_trees else (MOST_TREES, TOLERANCE)
+        gains, predictions = grow_forest(self.codes, response, pool, *length, equal_trees, out_of_bag, work, state)
         return divide(gains, gains.sum()), predictions

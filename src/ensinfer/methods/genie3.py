@@ -1,18 +1,17 @@
 """A random forest predicts each target from the regulators in the same sample."""
 
 import numpy as np
-from pydantic import Field
 
 from ensinfer.inputs.dataset import Dataset
 from ensinfer.inputs.perturbations import responses
 from ensinfer.inputs.size import forest_seconds
 from ensinfer.methods.base import Method, by_target
-from ensinfer.methods.forests import Forests
+from ensinfer.methods.forests import Forests, Trees
 from ensinfer.settings import Settings
 
 
 class Parameters(Settings):
-    n_trees: int = Field(1000, ge=1, description="Trees for each target.")
+    n_trees: Trees = 1000
 
 
 def genie3(dataset: Dataset, parameters: Parameters, targets: np.ndarray, seed: int) -> np.ndarray:
@@ -31,6 +30,6 @@ METHOD = Method(
     parameters=Parameters,
     run=genie3,
     seconds=lambda size, given: forest_seconds(size, size.samples, given.n_trees),
-    economy={"n_trees": 100},
+    settled={"n_trees": None},
     libraries=("numba",),
 )

@@ -76,6 +76,7 @@ METHOD = Method(
     run=grisli,
     seconds=lambda size, given: size.pairs * given.resamples * 4e-9 * given.path_length,
     needs_time=True,
-    economy=None,
+    settled={"resamples": 40},
+    at_genome_scale=False,
     libraries=("numba",),
 )

@@ -59,6 +59,6 @@ METHOD = Method(
         * 1e-9
         * (2600 + size.samples * 6 + (160 + size.samples) * given.max_features * size.regulators)
     ),
-    economy={"learning_rate": 0.04, "early_stop_window": 10},
+    settled={"learning_rate": 0.04, "early_stop_window": 10},
     libraries=("numba",),
 )

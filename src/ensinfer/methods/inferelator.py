@@ -123,6 +123,6 @@ METHOD = Method(
     uses_priors=True,
     signed=True,
     shardable=False,
-    economy={"bootstraps": 10},
+    settled={"bootstraps": 10},
     libraries=("numba", "scipy"),
 )

@@ -9,7 +9,7 @@ from ensinfer import parallel
 from ensinfer.inputs.dataset import Dataset
 from ensinfer.inputs.size import forest_seconds
 from ensinfer.methods.base import Method, by_target
-from ensinfer.methods.forests import Forests
+from ensinfer.methods.forests import Forests, Trees
 from ensinfer.methods.trajectories import TimeSettings, Transitions, steady_profiles, trajectories
 
 TAUS = (5.0, 1.0, 45.0)
@@ -17,7 +17,7 @@ TRIAL_TARGETS, TRIAL_TREES = 32, 40
 
 
 class Parameters(TimeSettings):
-    n_trees: int = Field(300, ge=1, description="Trees for each target.")
+    n_trees: Trees = 300
     mode: Literal["auto", "time_step", "ode_log", "ode"] = Field(
         "auto", description="The response. Auto tries time_step and ode_log, and takes the best out of bag."
     )
@@ -50,7 +50,7 @@ def outpredict(dataset: Dataset, parameters: Parameters, targets: np.ndarray, se
     predictors = np.hstack([before[dataset.regulators], steady[dataset.regulators]])
     forests = Forests(dataset, predictors, seed, own_past=steady.size == 0)
 
-    def grow(target: int, stretch: np.ndarray, n_trees: int, out_of_bag: bool = False) -> tuple[np.ndarray, np.ndarray]:
+    def grow(target: int, stretch: np.ndarray, n_trees: int | None, out_of_bag: bool = False) -> tuple[np.ndarray, np.ndarray]:
         response = np.concatenate([before[target] + stretch * change[target], steady[target]])
         return forests.grow(target, response, n_trees, prior_odds(dataset, target), out_of_bag=out_of_bag)
 
@@ -73,6 +73,6 @@ METHOD = Method(
     seconds=lambda size, given: forest_seconds(size, size.steps + size.steady, given.n_trees),
     needs_time=True,
     uses_priors=True,
-    economy={"n_trees": 50},
+    settled={"n_trees": None},
     libraries=("numba",),
 )

@@ -103,6 +103,6 @@ METHOD = Method(
     megabytes=lambda size: method_megabytes(size) + 9 * size.genes**2 / 1e6,
     directed=False,
     shardable=False,
-    economy=None,
+    at_genome_scale=False,
     libraries=("numba", "scipy"),
 )

@@ -67,6 +67,6 @@ METHOD = Method(
     run=scribe,
     seconds=lambda size, given: size.pairs * len(given.delays) * 2.5e-10 * min(size.steps, given.max_tuples) ** 2,
     needs_time=True,
-    economy=None,
+    at_genome_scale=False,
     libraries=("numba",),
 )

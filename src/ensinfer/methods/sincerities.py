@@ -78,6 +78,6 @@ METHOD = Method(
     seconds=lambda size, given: size.genes * (4e-4 + 1.2e-6 * size.regulators) * (given.bins / 10) ** 3,
     needs_time=True,
     shardable=False,
-    economy=None,
+    at_genome_scale=False,
     libraries=("numba",),
 )

@@ -115,6 +115,7 @@ METHOD = Method(
     seconds=lambda size, given: size.pairs * given.replicates * len(given.lag_steps) * given.lags * 7e-9 * size.steps,
     needs_time=True,
     shardable=False,
-    economy=None,
+    settled={"replicates": 1},
+    at_genome_scale=False,
     libraries=("numba",),
 )

@@ -18,6 +18,7 @@ NUISANCE_DEGREE = 3.0
 EFFECT, NUISANCE_EFFECT = 0.7, 4.0
 # Scores are ln(1 + odds / LEAST_ODDS): log-odds, shifted so that their sign is free to carry the effect's.
 LEAST_ODDS = 1e-6
+TOLERANCE, MOST_SWEEPS, SETTLED_SWEEPS = 0.3, 10, 4  # of a round that goes on until it has settled
 
 
 class SamplerSettings(Settings):
@@ -26,7 +27,14 @@ class SamplerSettings(Settings):
         0.2, gt=0, description="Targets granted to every regulator a priori; less favours hubs more."
     )
     rounds: int = Field(9, ge=1, description="Updates of the hub prior; the first third are discarded.")
-    sweeps: int = Field(15, ge=1, description="Gibbs sweeps for each target in a round.")
+    sweeps: int | None = Field(
+        15, ge=1, description="Gibbs sweeps for each target in a round. Null: until its ranking has settled."
+    )
+
+    @property
+    def all_sweeps(self) -> float:
+        """To be expected, for one target."""
+        return self.rounds * (self.sweeps or SETTLED_SWEEPS)
 
 
 @dataclass(frozen=True)
@@ -88,6 +96,7 @@ class Sampler:
         from ensinfer.kernels.gibbs import Target, sample_inclusion
 
         settings, half_n = self.settings, max(1, round(self.regression.independent_rows / 2))
+        length = (settings.sweeps, 0.0) if settings.sweeps else (MOST_SWEEPS, TOLERANCE)
         found = np.zeros((3, len(out_degrees), len(block)), np.float32)
         for place, (gene, fixed, products, squares) in enumerate(
             zip(block, *self._after_covariates(block), strict=True)
@@ -99,7 +108,7 @@ class Sampler:
                 odds = divide(weights, weights.sum() * self.curves) * settings.in_degree / (SLOTS - settings.in_degree)
                 target = Target(fixed, products, squares, np.concatenate([*[odds] * self.curves, self.nuisance_odds]))
                 state = seed_for(self.seed, f"{number} {self.dataset.genes[gene]}")
-                result = sample_inclusion(self.columns, target, half_n, settings.sweeps, self.slots[gene], state)
+                result = sample_inclusion(self.columns, target, half_n, *length, self.slots[gene], state)
                 result = result[:, : self.reported].reshape(3, self.curves, -1).sum(axis=1)
                 result[1] -= self.curves - 1  # out, if out in every form
                 found[:, :, place] = result

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from ensinfer.evaluation.significance import LEVEL, corrected_test, resampling_test
 from ensinfer.inputs import public
 from ensinfer.paper.tables import our_name
-from ensinfer.reporting.style import BLUE, KIND_COLOURS, RED
+from ensinfer.reporting.style import BLUE, GREY, KIND_COLOURS, RED
 
 METRIC_LABELS = {"trapezoid": "trapezoid area (the paper's metric)", "average_precision": "average precision"}
 # Data set: its title, the name of the authors' result files, and how our data differ from theirs.
@@ -53,6 +53,7 @@ def summary(results: pd.DataFrame) -> pd.DataFrame:
                         "predictor": name,
                         "kind": kinds[name],
                         "ratio": ratios.mean(),
+                        "spread": ratios.std(),
                     }
                     | {"published": published.get(name, np.nan) if metric == "trapezoid" else np.nan}
                     | {"best_method": best, "gain": gains.mean(), "p_resampling": resampling_test(gains)}
@@ -72,7 +73,7 @@ def figure2(table: pd.DataFrame, metric: str) -> Figure:
         figure.subplots(len(groups), sharex=True, squeeze=False).flat, groups, strict=True
     ):
         colours = [KIND_COLOURS[row.kind] for row in rows.itertuples()]
-        bars = axes.bar(rows.predictor, rows.ratio, color=colours, alpha=0.7)
+        bars = axes.bar(rows.predictor, rows.ratio, yerr=rows.spread, color=colours, ecolor=GREY, alpha=0.7)
         wins = (
             (rows.gain > 0)
             & (rows.p_resampling < LEVEL)
@@ -88,7 +89,7 @@ def figure2(table: pd.DataFrame, metric: str) -> Figure:
         f"By {METRIC_LABELS[metric]}.{' Red: published.' * (metric == 'trapezoid')} "
         "A: the paper's ten methods; B: without the three worst on training.\n"
         "*: better than the best method and the average rank by the paper's test. "
-        "No method had a prior.",
+        "Whiskers: the standard deviation over splits. No method had a prior.",
         fontsize=8,
     )
     return figure
