@@ -47,6 +47,7 @@ SPECIES = {
 NOT_LEARNT_FROM = {"yeast": ("dream5_4",), "Arabidopsis": ("varala",)}
 BACTERIA = ("B. subtilis", "E. coli")
 OTHER_KIND = 0.2  # the weight of a eukaryote in the bacterial model, and of a bacterium in the eukaryotic one
+REAL_PAIRS = 60_000  # from each set
 PREVALENCE = 0.01  # to which every real set is weighted, as gold standards differ in it for no biological reason
 REAL_PENALTY, GENE_ORDER_PENALTY = 0.02, 0.001
 TAGGED = ("beside", "nearby", "operon_beside", "nearby_together", "module_nearby")  # what locus tags alone give
@@ -122,7 +123,8 @@ class RealExamples:
         coexpression = evidence.coexpression
         assert coexpression
         rows = study.gold.labelled
-        pairs, labels, weights, _ = Sample.of(Training.of(study.gold, rows, evidence.candidates), seed=0)
+        training = Training.of(study.gold, rows, evidence.candidates)
+        pairs, labels, weights, _ = Sample.weighted(training, *training.sample(REAL_PAIRS, seed=0))
         kept = np.zeros_like(evidence.candidates)
         kept.flat[pairs] = True
 

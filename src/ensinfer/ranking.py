@@ -19,9 +19,11 @@ class Ranking(NamedTuple):
         ordered = np.sort(scores)
         if np.isnan(ordered[-1]):
             raise FloatingPointError("a score is not a number")
-        thresholds, counts = np.unique(scores[labels], return_counts=True)
-        below, not_above = (np.searchsorted(ordered, thresholds, side)[::-1] for side in ("left", "right"))
-        return cls(np.cumsum(counts[::-1]), len(scores) - below, len(scores) - not_above, len(scores))
+        of_edges = np.sort(scores[labels])
+        # Plain methods, as this runs for every regulator, split and predictor, and mostly on a handful of edges.
+        firsts = (of_edges.searchsorted(of_edges) == np.arange(len(of_edges))).nonzero()[0][::-1]
+        below, not_above = ordered.searchsorted(of_edges[firsts]), ordered.searchsorted(of_edges[firsts], "right")
+        return cls(len(of_edges) - firsts, len(scores) - below, len(scores) - not_above, len(scores))
 
     @property
     def edges(self) -> int:
@@ -33,7 +35,7 @@ class Ranking(NamedTuple):
 
     @property
     def _new_hits(self) -> np.ndarray:
-        return np.diff(self.hits, prepend=0)
+        return self.hits - np.concatenate([[0], self.hits[:-1]])
 
     @property
     def average_precision(self) -> float:

@@ -13,7 +13,7 @@ from ensinfer.jobs.preflight import check_inputs, checked_config
 from ensinfer.jobs.resources import files_within
 from ensinfer.methods import METHODS
 from ensinfer.paper.models import PUBLISHED
-from ensinfer.pipeline.evaluate import predictors_for
+from ensinfer.pipeline.evaluate import batches_of
 from ensinfer.pipeline.further_evidence import sources_of
 from ensinfer.sources import PACKAGE, PROJECT, RESOURCES, digest
 
@@ -24,6 +24,7 @@ if "datasets" not in config:
 
 
 CONFIG = checked_config(config)
+BATCHES = batches_of(CONFIG.evaluated_models)
 
 # A conda environment holds a job's libraries, and is shown where our source is.
 if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method:
@@ -44,6 +45,7 @@ wildcard_constraints:
     number=r"\d+",
     source=r"[\w-]+",
     model=r"\w+",
+    batch=r"\w+",
     part=r"|\.\d+of\d+|\.prior(-\w+)?",
 
 
@@ -149,7 +151,7 @@ def scores_with_priors(folds):
 
 
 def accuracy_files():
-    return [work(f"accuracy/{name}.json") for name in predictors_for(CONFIG.evaluated_models)]
+    return [work(f"accuracy/{name}.json") for name in BATCHES]
 
 
 def figures_for_report(names):

@@ -1,15 +1,15 @@
 rule evaluate:
-    """One model on all the splits."""
+    """One model, or a batch of quick ones, on all the splits."""
     input:
         rules.collect.output,
         rules.gold.output.gold,
         scores_with_priors(split_names(CONFIG.splits, plain=CONFIG.protocol == "paper")),
     output:
-        work("accuracy/{model}.json"),
+        work("accuracy/{batch}.json"),
     log:
-        result("logs/evaluate_{model}.log"),
+        result("logs/evaluate_{batch}.log"),
     benchmark:
-        result("benchmarks/evaluate_{model}.tsv")
+        result("benchmarks/evaluate_{batch}.tsv")
     conda:
         environment("workflow")
     threads: level2_threads
@@ -18,11 +18,12 @@ rule evaluate:
         runtime=runtime(per_input_gb=120),
     params:
         job=job("evaluate"),
+        names=lambda wildcards: ",".join(BATCHES[wildcards.batch]),
         splits=CONFIG.splits,
         protocol=CONFIG.protocol,
         seed=CONFIG.seed,
     shell:
-        "{params.job} {wildcards.model} {input:q} --out {output:q} --protocol {params.protocol}"
+        "{params.job} {params.names} {input:q} --out {output:q} --protocol {params.protocol}"
         " --splits {params.splits} --seed {params.seed} --threads {threads} 2>&1 | tee {log:q}"
 
 

@@ -1,6 +1,9 @@
-"""One model, or the references, on all the splits."""
+"""Some predictors on all the splits."""
 
 from pathlib import Path
+from typing import Annotated
+
+import typer
 
 from ensinfer import parallel
 from ensinfer.console import ProgressLines
@@ -11,7 +14,7 @@ from ensinfer.pipeline.evaluate import evaluate_predictor
 
 
 def evaluate(
-    name: str,
+    names: Annotated[str, typer.Argument(help="Separated by commas.")],
     evidence: Path,
     gold: Path,
     out: Out,
@@ -22,8 +25,11 @@ def evaluate(
     threads: int = 1,
 ) -> None:
     trial = load_trial(evidence, gold, with_priors, splits, seed, plain=protocol == "paper")
-    with parallel.using(threads, ProgressLines(name)):
-        save_accuracies(out, evaluate_predictor(name, trial, protocol))
+    accuracies = []
+    for name in names.split(","):
+        with parallel.using(threads, ProgressLines(name)):
+            accuracies += evaluate_predictor(name, trial, protocol)
+    save_accuracies(out, accuracies)
 
 
 if __name__ == "__main__":

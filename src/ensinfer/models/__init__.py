@@ -42,7 +42,7 @@ def classifier(
             len(rows), -1
         )
 
-    return Model(name, f"{summary} Learns from at most {most_pairs:,} pairs.", fit_sample, scorer)
+    return Model(name, f"{summary} Learns from at most {most_pairs:,} pairs.", fit_sample, scorer, batch="classifiers")
 
 
 def in_context(name: str, summary: str, blocks: list[Block], from_expression_alone: str | None = None) -> Model:
@@ -81,13 +81,14 @@ MODELS: dict[str, Model] = {
             lambda state, evidence, training: pretrained_log_odds(evidence).__getitem__,
             needs_labels=False,
             needs_network=True,
+            batch="references",
         ),
         classifier(
             "naive_bayes",
             "The paper's model: Gaussian, on the raw scores of the methods with positive excess kurtosis.",
             classifiers.fit_naive_bayes,
             classifiers.score_naive_bayes,
-            500_000,
+            100_000,
             raw=True,
         ),
         classifier("logistic", "L2 logistic regression.", classifiers.fit_logistic, classifiers.score_linear, 100_000),
@@ -98,15 +99,15 @@ MODELS: dict[str, Model] = {
             classifiers.score_linear,
             50_000,
         ),
-        classifier("svm", "Support vector machine, RBF kernel.", classifiers.fit_svm, classifiers.score_svm, 2_000),
-        classifier("knn", "50 nearest neighbours, Manhattan.", classifiers.fit_knn, classifiers.score_knn, 2_000),
+        classifier("svm", "Support vector machine, RBF kernel.", classifiers.fit_svm, classifiers.score_svm, 1_000),
+        classifier("knn", "50 nearest neighbours, Manhattan.", classifiers.fit_knn, classifiers.score_knn, 1_000),
         classifier(
-            "random_forest", "100 trees of depth 8.", classifiers.fit_random_forest, classifiers.score_trees, 20_000
+            "random_forest", "50 trees of depth 8.", classifiers.fit_random_forest, classifiers.score_trees, 20_000
         ),
         classifier(
-            "adaboost", "100 stumps, Real AdaBoost.", classifiers.fit_adaboost, classifiers.score_adaboost, 10_000
+            "adaboost", "50 stumps, Real AdaBoost.", classifiers.fit_adaboost, classifiers.score_adaboost, 10_000
         ),
-        classifier("xgboost", "80 boosted trees of depth 3.", classifiers.fit_xgboost, classifiers.score_trees, 50_000),
+        classifier("xgboost", "40 boosted trees of depth 3.", classifiers.fit_xgboost, classifiers.score_trees, 30_000),
         Model(
             "average_rank",
             "The mean of the methods' ranks. Needs no labels.",
@@ -119,6 +120,7 @@ MODELS: dict[str, Model] = {
             "At least k0 methods call the edge, with k0 chosen on the training regulators. A positive score is a yes.",
             fit_vote,
             vote_scorer,
+            batch="references",
         ),
     )
 }

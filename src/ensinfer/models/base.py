@@ -25,6 +25,7 @@ class Model:
     lacking: Callable[[State, Evidence, Training], list[str]] = lambda *_: []
     uses_own_targets: bool = False  # in the final network, regulators with known edges are ranked from those too
     from_expression_alone: str | None = None  # the model that it is always shown beside
+    batch: str | None = None  # the job in which it is evaluated, if not one of its own
 
     def predict(self, state: State, evidence: Evidence, training: Training, regulators: np.ndarray) -> np.ndarray:
         """These regulators x all genes."""

@@ -15,11 +15,12 @@ from ensinfer.evidence.score_matrix import ScoreMatrix
 from ensinfer.features.base import Block, Features, WeightPrior, as_table, row_blocks
 from ensinfer.features.training import Training
 from ensinfer.models.base import RowScorer, State
+from ensinfer.models.draws import Draw
 from ensinfer.models.mixed_logistic import fit_mixed_logistic
 from ensinfer.models.pretrained import log_odds_from_expression, pretrained_log_odds
-from ensinfer.numerics import at, tail
+from ensinfer.numerics import at, sigmoid, tail
 
-MOST_PAIRS = 60_000
+MOST_PAIRS = 20_000
 MOST_PAIRS_IN_CONTEXT = 2_000_000  # whose features are computed to draw those from
 PAIRS_FOR_COVARIANCE = 5_000
 # A regulator's edges are not independent. Beyond about this many, they count as their square root.
@@ -37,8 +38,19 @@ class Sample(NamedTuple):
     regulators: np.ndarray
 
     @classmethod
-    def of(cls, training: Training, seed: int) -> "Sample":
-        pairs, labels, weights = training.sample(MOST_PAIRS, seed)
+    def of(cls, training: Training, log_odds: np.ndarray, seed: int) -> "Sample":
+        """The non-edges that look like edges teach most, so half of those drawn are picked for their `log_odds`."""
+        generator = np.random.default_rng(seed)
+        others = Draw.of(training.known & ~training.edges)
+        edges = Draw.of(training.edges).at_most(max(MOST_PAIRS // 3, MOST_PAIRS - len(others.positions)), generator)
+        likeness = np.sqrt(sigmoid(log_odds.ravel()[others.positions]))
+        others = others.preferring(likeness + likeness.mean(), MOST_PAIRS - len(edges.positions), generator)
+        pairs, weights = map(np.concatenate, zip(edges, others, strict=True))
+        order = pairs.argsort()
+        return cls.weighted(training, pairs[order], training.edges.ravel()[pairs[order]], weights[order])
+
+    @classmethod
+    def weighted(cls, training: Training, pairs: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> "Sample":
         regulators = pairs // training.edges.shape[1]
         degrees = training.edges.sum(axis=1)[regulators]
         return cls(pairs, labels, weights / np.sqrt(1 + degrees / EDGES_AT_FACE_VALUE), regulators)
@@ -77,9 +89,9 @@ class ContextModel:
 
     def fit(self, evidence: Evidence, training: Training, seed: int) -> State:
         subset = training.of_some_regulators(MOST_PAIRS_IN_CONTEXT, seed)
-        sample = Sample.of(subset, seed)
-        start = _starting_score(self.blocks, evidence).ravel()[sample.pairs]
-        scores = np.column_stack([start, tail(at(evidence.ranks, sample.pairs))])
+        start = _starting_score(self.blocks, evidence)
+        sample = Sample.of(subset, start, seed)
+        scores = np.column_stack([start.ravel()[sample.pairs], tail(at(evidence.ranks, sample.pairs))])
         blend = sample.fit(scores, [PRETRAINED, *[LAYER] * len(evidence.layers)])[:-1]
 
         features = PairFeatures(self.blocks, blend, evidence, training)

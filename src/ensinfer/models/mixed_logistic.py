@@ -4,6 +4,8 @@ The intercepts absorb how many targets each training regulator happens to have. 
 would count as a thousand observations of whatever marks that hub.
 """
 
+from itertools import pairwise
+
 import numpy as np
 
 from ensinfer.features.base import WeightPrior
@@ -14,6 +16,19 @@ FLAT = 10.0
 ADAPTING = range(2, 10)  # the iterations after which spreads are updated
 # A stated spread counts as this many observed weights.
 SPREAD_PSEUDOCOUNT, INTERCEPT_PSEUDOCOUNT = 0.2, 5
+STALE_CURVATURE = 0.15  # the Hessian is most of the work, and serves until its weights have changed by this share
+
+
+def _weighted_products(design: np.ndarray, curvatures: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Features x features, and features x groups. One group at a time stays in the processor's cache."""
+    roots = np.sqrt(curvatures).astype(np.float32)
+    gram = np.zeros((len(design), len(design)), np.float32)
+    cross = np.empty((len(design), len(starts)))
+    for group, (start, stop) in enumerate(pairwise([*starts, len(roots)])):
+        scaled = design[:, start:stop] * roots[start:stop]
+        gram += scaled @ scaled.T
+        cross[:, group] = scaled @ roots[start:stop]
+    return gram, cross
 
 
 def fit_mixed_logistic(
@@ -24,28 +39,34 @@ def fit_mixed_logistic(
 
     starts = np.flatnonzero(np.diff(groups, prepend=-1))
     sizes, centre = np.diff(starts, append=len(groups)), features.mean(axis=0, dtype=np.float64).astype(np.float32)
-    design = np.vstack([features.T - centre[:, None], np.ones(len(labels), np.float32)])
+    design = np.ones((len(centre) + 1, len(labels)), np.result_type(features, np.float32))
+    np.subtract(features.T, centre[:, None], out=design[:-1])
     base_rate = np.log((weights @ labels + 0.5) / (weights @ ~labels + 0.5))
     means, spreads, lowest, families = map(np.array, zip(*priors, WeightPrior(base_rate, FLAT), strict=True))
     precisions, group_precision = spreads**-2, INTERCEPT_SPREAD**-2
 
+    def penalty(coefficients: np.ndarray, offsets: np.ndarray) -> float:
+        return (precisions @ (coefficients - means) ** 2 + group_precision * offsets @ offsets) / 2
+
     def evaluate(coefficients: np.ndarray, offsets: np.ndarray) -> tuple[float, np.ndarray]:
         margins = coefficients.astype(np.float32) @ design + np.repeat(offsets, sizes).astype(np.float32)
         misfit = weights @ (np.log1p(np.exp(-np.abs(margins))) + margins.clip(0) - labels * margins)
-        return misfit + (precisions @ (coefficients - means) ** 2 + group_precision * offsets @ offsets) / 2, margins
+        return misfit + penalty(coefficients, offsets), margins
 
     coefficients, offsets = np.append(np.zeros(len(centre)), base_rate), np.zeros(len(starts))
     loss, margins = evaluate(coefficients, offsets)
+    curvatures = np.zeros(len(labels))
     for iteration in range(40):
         chances = sigmoid(margins)
-        residuals, curvatures = (weights * (chances - labels)).astype(np.float32), weights * chances * (1 - chances)
-        roots = np.sqrt(curvatures).astype(np.float32)
-        scaled = design * roots
+        residuals = (weights * (chances - labels)).astype(np.float32)
+        latest = weights * chances * (1 - chances)
+        if np.abs(latest - curvatures).sum() >= STALE_CURVATURE * latest.sum():
+            curvatures = latest
+            gram, cross = _weighted_products(design, curvatures, starts)
         # The offsets' block of the Hessian is diagonal, and is eliminated first.
         diagonal = np.add.reduceat(curvatures, starts) + group_precision
-        cross = np.add.reduceat(scaled * roots, starts, axis=1).astype(np.float64)
         offset_gradient = np.add.reduceat(residuals, starts) + group_precision * offsets
-        hessian = scaled @ scaled.T - (cross / diagonal) @ cross.T
+        hessian = gram - (cross / diagonal) @ cross.T
         hessian += np.diag(
             precisions + 1e-5 * np.abs(hessian.diagonal()) + 1e-6 * np.abs(cross).sum(axis=1)
         )  # rounding
@@ -62,6 +83,7 @@ def fit_mixed_logistic(
                 break
         coefficients, offsets = coefficients + share * step, offsets + share * offset_step
         if iteration in ADAPTING:
+            loss -= penalty(coefficients, offsets)
             # MacKay's update: a spread follows its weights' size over how well the data determine them.
             determined = 1 - precisions * ((axes / root) ** 2).sum(axis=1)
             for family in set(families) - {""}:
@@ -70,7 +92,7 @@ def fit_mixed_logistic(
                 precisions[members] = (determined[members].sum() + SPREAD_PSEUDOCOUNT) / squares
             squares = offsets @ offsets + INTERCEPT_PSEUDOCOUNT * INTERCEPT_SPREAD**2
             group_precision = ((1 - group_precision / diagonal).sum() + INTERCEPT_PSEUDOCOUNT) / squares
-            loss = evaluate(coefficients, offsets)[0]
+            loss += penalty(coefficients, offsets)
         elif iteration > max(ADAPTING) and previous - loss < 1e-4 * loss:
             break
     return np.append(coefficients[:-1], coefficients[-1] - centre @ coefficients[:-1])

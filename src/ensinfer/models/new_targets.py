@@ -18,7 +18,8 @@ from ensinfer.features.base import WeightPrior
 from ensinfer.features.gene_neighbours import Adjacency, GeneNeighbours
 from ensinfer.features.operon_runs import gaps_in_runs
 from ensinfer.features.own_targets import OwnTargetFeatures
-from ensinfer.models.examples import FOLDS, Draw, Examples, folds_of_runs, leaving_out_each_edge, leaving_out_runs
+from ensinfer.models.draws import Draw
+from ensinfer.models.examples import FOLDS, Examples, folds_of_runs, leaving_out_each_edge, leaving_out_runs
 from ensinfer.models.interactions import Interactions
 from ensinfer.models.mixed_logistic import fit_mixed_logistic
 from ensinfer.numerics import sigmoid

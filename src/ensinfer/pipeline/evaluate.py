@@ -27,3 +27,11 @@ def evaluate_predictor(name: str, trial: Trial, protocol: str) -> list[Accuracy]
 
 def predictors_for(models: list[str]) -> list[str]:
     return [REFERENCES, *(name for name in models if name != "average_rank")]
+
+
+def batches_of(models: list[str]) -> dict[str, list[str]]:
+    """The predictors by job. The quick ones share one, and so load the evidence and their libraries once."""
+    batches: dict[str, list[str]] = {}
+    for name in predictors_for(models):
+        batches.setdefault(name if name == REFERENCES else MODELS[name].batch or name, []).append(name)
+    return batches
