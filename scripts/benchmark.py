@@ -1,32 +1,26 @@
-"""Time and memory of every part, through Snakemake, the command line and Python, on simulated data of several shapes.
+"""Time and memory through Snakemake, the command line and Python, on simulated data of several shapes.
 
-Usage: python scripts/benchmark.py FOLDER [SECTION ...]. `public` and `genome` run only when named.
+Usage: python scripts/benchmark.py FOLDER [SECTION ...]
 """
 
-import contextlib
 import shutil
-import subprocess
 import sys
-import time
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
-import psutil
-from matplotlib.figure import Figure
+from timing import files_of, measure, options, show, timed, whole_run
 
 import ensinfer
 from ensinfer import parallel
-from ensinfer.config import Config
-from ensinfer.inputs.loading import load_dataset, load_gold, resolve
 from ensinfer.inputs.spec import DatasetSpec
-from ensinfer.jobs.costs import forecast
 from ensinfer.layout import EXPORTS
+from ensinfer.pipeline.read import read_expression
 from ensinfer.regulons.answers import Answers
 from ensinfer.reporting.edges import NetworkTable
 from ensinfer.reporting.exports import export
-from ensinfer.reporting.style import save_figure, styled
 from ensinfer.simulate.design import Design
 from ensinfer.simulate.experiments import simulate
 from ensinfer.simulate.files import write_simulation
@@ -38,89 +32,25 @@ SHAPES: dict[str, dict[str, Any]] = {
     "many_cells": {"genes": 40, "regulators": 12, "cells": 5000},
     "sparse": {"genes": 400, "regulators": 50, "cells": 1500, "depth": 0.15},
 }
-GENOME = {"genes": 20_000, "regulators": 1500, "cells": 20_000, "depth": 0.3}
-
-
-def files_of(folder: Path, design: dict[str, Any]) -> dict[str, Path]:
-    with parallel.using(parallel.available_cores()):
-        return write_simulation(simulate(Design(seed=99, **design)), folder / "data", h5ad="cells" in design)
-
-
-def measure(module: str, *arguments: object, cwd: Path | None = None) -> tuple[float, float]:
-    """Seconds, and the peak of all its processes' resident memory together, in GB."""
-    start, peak = time.perf_counter(), 0
-    process = psutil.Popen(
-        [sys.executable, "-m", module, *map(str, arguments)],
-        cwd=cwd,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    )
-    while True:
-        try:
-            if process.wait(0.3):
-                sys.exit(f"failed: {module} {arguments}")
-            return time.perf_counter() - start, peak / 1e9
-        except psutil.TimeoutExpired:
-            members = (
-                member.as_dict(["memory_info"]) for member in process.children(recursive=True) if member.is_running()
-            )
-            with contextlib.suppress(psutil.NoSuchProcess):
-                peak = max(
-                    peak,
-                    process.memory_info().rss + sum(one["memory_info"].rss for one in members if one["memory_info"]),
-                )
-
-
-def timed(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
-
-
-def options(files: dict[str, Path]) -> list[object]:
-    return [part for role, path in files.items() for part in (f"--{role}", path)]
-
-
-def whole_run(folder: Path, files: dict[str, Path], effort: str = "auto") -> dict[str, float]:
-    """Each job's seconds, the totals, and what `ensinfer check` predicted."""
-    shutil.rmtree(out := folder / effort, ignore_errors=True)
-    seconds, gigabytes = measure("ensinfer", "run", *options(files), "--effort", effort, "--out", out)
-    spec = DatasetSpec(**files, effort=effort)
-    dataset = load_dataset(spec)
-    expected = forecast(
-        Config(datasets={"data": spec.model_dump()}), dataset, load_gold(spec, dataset), parallel.available_cores()
-    )
-    jobs = {path.stem: pd.read_csv(path, sep="\t").s[0] for path in sorted(out.glob("benchmarks/*.tsv"))}
-    accuracy = pd.read_csv(out / "metrics.tsv", sep="\t").query("predictor == 'context'").auprc_ratio.mean()
-    totals = {
-        "whole run, s": seconds,
-        "predicted, s": expected.seconds,
-        "peak, GB": gigabytes,
-        "predicted, GB": expected.megabytes / 1000,
-    }
-    return totals | {"context's AUPRC ratio": accuracy, "report, MB": (out / "report.html").stat().st_size / 1e6} | jobs
-
-
-def show(title: str, columns: dict[str, dict[str, float]]) -> None:
-    table = pd.DataFrame(columns).map(
-        lambda value: "" if pd.isna(value) else f"{value:.3g}" if value < 1000 else f"{value:.0f}"
-    )
-    lines = [[title, *table], ["---"] * (1 + len(columns)), *table.itertuples()]
-    print("\n" + "\n".join(f"| {' | '.join(line)} |" for line in lines), flush=True)
+WITH_FEATURES = {
+    "300 genes": {"genes": 300, "regulators": 30, "steady": 40, "knockouts": 15},
+    "6,000 genes": {"genes": 6000, "regulators": 300, "steady": 200, "knockouts": 100},
+}
+CORES = ("--cores", parallel.available_cores())
 
 
 def shapes(folder: Path) -> None:
     columns = {}
     for name, design in SHAPES.items():
         files = files_of(folder / name, design)
-        column = whole_run(folder / name, files)
+        column = whole_run(folder / name / "run", files)
         column["ensinfer check"] = measure("ensinfer", "check", *options(files))[0]
         inputs = {role: path for role, path in files.items() if role != "gold"}
         column["grnboost2, command line"] = measure(
             "ensinfer", "infer", "grnboost2", *options(inputs), "--out", folder / "x.tsv"
         )[0]
         column["grnboost2, Python"] = timed(lambda inputs=inputs: ensinfer.infer("grnboost2", **inputs))
-        table = NetworkTable(Answers.of_folder(folder / name / "auto"))
+        table = NetworkTable(Answers.of_folder(folder / name / "run"))
         for form, file in EXPORTS.items():
             column[f"export {form}"] = timed(
                 lambda form=form, file=file, table=table: export(form, folder / file, table)
@@ -132,7 +62,7 @@ def shapes(folder: Path) -> None:
 def interfaces(folder: Path) -> None:
     files = files_of(folder / "small", SHAPES["small"])
     shutil.rmtree(demo := folder / "demo", ignore_errors=True)
-    snakemake = ("snakemake", "--cores", parallel.available_cores(), "--directory", demo)
+    snakemake = ("snakemake", *CORES, "--directory", demo)
     seconds = {
         "the demo": measure(*snakemake, cwd=PROJECT)[0],
         "a no-op snakemake": measure(*snakemake, cwd=PROJECT)[0],
@@ -157,62 +87,67 @@ def readers(folder: Path) -> None:
     paths += [folder / "expression.csv.gz", folder / "expression.xlsx", tenx]
     show(
         "a million values",
-        {"seconds": {path.name: timed(lambda path=path: load_dataset(DatasetSpec(expression=path))) for path in paths}},
+        {
+            "seconds": {
+                path.name: timed(lambda path=path: read_expression(DatasetSpec(expression=path))) for path in paths
+            }
+        },
     )
 
 
-def draw_curves(runs: dict[tuple[int, int], dict[str, float]]) -> Figure:
-    table, figure = pd.DataFrame(runs).T.rename_axis(["genes", "cells"]), Figure((7, 2.6))
-    genes, cells = table.index[0]
-    curves = {"genes": table.xs(cells, level="cells"), "cells": table.xs(genes, level="genes")}
-    for axes, column in zip(figure.subplots(1, 2), ("whole run, s", "peak, GB"), strict=True):
-        for grown, curve in curves.items():
-            axes.plot(curve.index / curve.index[0], curve[column], "o-", label=f"more {grown}")
-        axes.set(
-            xlabel=f"Multiple of {genes} genes x {cells:,} cells", ylabel=column, ylim=(0, 1.1 * table[column].max())
-        )
-    figure.axes[0].legend()
-    return figure
+def sequence_files(folder: Path, genes: list[str], regulators: list[str]) -> dict[str, Path]:
+    """A random genome with a gene every 2,000 bases, and a random motif for each regulator."""
+    generator = np.random.default_rng(0)
+    bases = generator.choice(np.frombuffer(b"ACGT", np.uint8), 2000 * (len(genes) + 1))
+    places = (f"1\t.\tgene\t{2000 * n + 1500}\t{2000 * n + 2500}\t.\t+\t.\tID={gene}\n" for n, gene in enumerate(genes))
+    motifs = []
+    for name in regulators:
+        counts = generator.multinomial(100, generator.dirichlet(np.full(4, 0.3), 10)).T
+        rows = (f"{base} [ {' '.join(map(str, row))} ]\n" for base, row in zip("ACGT", counts, strict=True))
+        motifs.append(f">{name} {name}\n{''.join(rows)}")
+    files = {"genome": folder / "genome.fa", "annotation": folder / "genes.gff3", "motifs": folder / "motifs.jaspar"}
+    files["genome"].write_text(f">1\n{bases.tobytes().decode()}\n")
+    files["annotation"].write_text("".join(places))
+    files["motifs"].write_text("".join(motifs))
+    return files
 
 
-def scaling(folder: Path) -> None:
-    """Tenfold genes, then tenfold cells, under the economy settings that large data get."""
-    runs = {}
-    for genes, cells in ((300, 2000), (1000, 2000), (3000, 2000), (300, 6000), (300, 20_000)):
-        files = files_of(folder / "scaling", {"genes": genes, "regulators": 50, "cells": cells, "depth": 1})
-        runs[genes, cells] = dict(list(whole_run(folder / "scaling", files, "economy").items())[:4])
-    show("50 TFs", {f"{genes} genes, {cells} cells": run for (genes, cells), run in runs.items()})
-    with styled():
-        save_figure(draw_curves(runs), folder / "scaling")
-
-
-def economy(folder: Path) -> None:
-    """What the economy settings cost in accuracy, on data small enough for the full ones."""
-    designs = {
-        "cells": {"genes": 150, "regulators": 40, "cells": 3000, "depth": 1},
-        "bulk": {"genes": 400, "regulators": 50, "steady": 50},
-    }
-    columns: dict[str, dict[str, float]] = {}
-    for name, design in designs.items():
-        files = files_of(folder / name, design)
-        runs = {effort: ensinfer.run(**files, effort=effort).metrics for effort in ("full", "economy")}
-        columns[name] = {
-            effort: metrics.query("predictor == 'context'").auprc_ratio.mean() for effort, metrics in runs.items()
+def features(folder: Path) -> None:
+    """With `correlation` as the only method, so that what each feature adds shows."""
+    columns = {}
+    for name, design in WITH_FEATURES.items():
+        files = files_of(folder / name, {"series": 0, "controls": 8, "batches": 2, **design})
+        plain = {"expression": files["expression"], "tfs": files["tfs"]}
+        dataset, table = read_expression(DatasetSpec(**plain)), {"samples": files["samples"]}
+        edges = pd.read_csv(files["gold"])
+        edges.sample(frac=0.5, random_state=0).to_csv(outside := folder / name / "outside.csv", index=False)
+        added = {
+            "no feature": {},
+            "known edges": {"gold": files["gold"]},
+            "perturbations": table,
+            "the same, with batches and groups": table | {"batch": "batch", "group_by": "perturbation"},
+            "motifs": sequence_files(folder / name, dataset.genes, dataset.regulator_names),
+            "an outside network": {"evidence": f"outside={outside}"},
+            "stability, 2 reruns": {"stability": 2},
         }
-    show("context's AUPRC ratio", columns)
-
-
-def public(folder: Path) -> None:
-    files = {source: resolve(DatasetSpec(source=source)).files for source in ("bsubtilis", "mesc")}
-    show("seconds", {source: whole_run(folder / source, own) for source, own in files.items()})
-
-
-def genome(folder: Path) -> None:
-    show("seconds", {"genome": whole_run(folder / "genome", files_of(folder / "genome", GENOME))})
+        added["all"] = {option: value for given in added.values() for option, value in given.items()}
+        run = partial(ensinfer.run, **plain, methods=["correlation"])
+        result = run(**added["all"])  # which also loads the libraries
+        column = {f"Python: {title}": timed(partial(run, **given)) for title, given in added.items()}
+        column["Python: activity in new samples"] = timed(partial(result.activity_in, files["expression"]))
+        for title in ("no feature", "all"):
+            shutil.rmtree(out := folder / name / "run", ignore_errors=True)
+            chosen = options(plain | added[title] | {"methods": "correlation", "models": "context", "out": out})
+            column[f"command line: {title}"] = measure("ensinfer", "run", *chosen)[0]
+            where = ("--directory", out, "--configfile", out / "work" / "config.json")
+            column[f"Snakemake: {title}"] = measure("snakemake", *CORES, *where, "--forceall", cwd=PROJECT)[0]
+        new_samples = options({"expression": files["expression"], "out": folder / name / "activity.tsv"})
+        column["command line: activity in new samples"] = measure("ensinfer", "activity", out, *new_samples)[0]
+        columns[name] = column
+    show("seconds", columns)
 
 
 if __name__ == "__main__":
-    quick = (interfaces, shapes, readers, scaling, economy)
-    sections = {section.__name__: section for section in (*quick, public, genome)}
-    for chosen in sys.argv[2:] or list(sections)[: len(quick)]:
+    sections = {section.__name__: section for section in (interfaces, shapes, readers, features)}
+    for chosen in sys.argv[2:] or sections:
         sections[chosen](Path(sys.argv[1]).absolute())

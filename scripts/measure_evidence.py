@@ -1,7 +1,6 @@
 """The figures of docs/evidence.md.
 
-Usage: python scripts/measure_evidence.py [SECTION ...]; from the folder that holds results/. The sections `dream5`,
-`yeast` and `real_outside` read the level-1 scores of `ensinfer run --source NAME --out results/NAME`.
+Usage: python scripts/measure_evidence.py FOLDER [SECTION ...]. FOLDER keeps the level-1 scores between uses.
 """
 
 import sys
@@ -12,7 +11,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from sections import header, row
+from scored_studies import public_study
+from sections import header, row, run_sections
 
 from ensinfer.engines.native import run_native
 from ensinfer.evaluation.baselines import BASELINES
@@ -24,7 +24,7 @@ from ensinfer.evidence.motifs import log_occupancy
 from ensinfer.evidence.occupancy import Scanner
 from ensinfer.evidence.outside import outside_layer
 from ensinfer.inputs.batches import without_batch_effects
-from ensinfer.inputs.dataset import Dataset, Gold
+from ensinfer.inputs.dataset import Dataset, Effort, Gold
 from ensinfer.inputs.edges import Edges
 from ensinfer.inputs.frames import as_matrix, as_table
 from ensinfer.inputs.loading import load_edges, resolve
@@ -51,20 +51,14 @@ STUDIES = {
 }
 
 
-def level1(dataset: Dataset, names: Iterable[str] = QUICK, economy: bool = True) -> list[Layer]:
+def level1(dataset: Dataset, names: Iterable[str] = QUICK, effort: Effort = "settled") -> list[Layer]:
     methods = [METHODS[name] for name in names if dataset.series or not METHODS[name].needs_time]
     methods = [method for method in methods if not method.why_unsuited(dataset.expressed())]
-    settings = [method.parameters(**method.economy or {}) if economy else method.parameters() for method in methods]
-    return [run_native(method, dataset.expressed(), own) for method, own in zip(methods, settings, strict=True)]
+    return [run_native(method, dataset.expressed(), method.settings(effort)) for method in methods]
 
 
-def stored(source: str, dataset: Dataset) -> list[Layer]:
-    work = Path("results", source, "work")
-    then = Dataset.load(work / "dataset.npz")
-    now = dataset.expressed()
-    if (then.expressed().genes, then.expressed().regulator_names) != (now.genes, now.regulator_names):
-        raise SystemExit(f"{work} has other genes or regulators than the source {source}")
-    return [Layer.load(path) for path in sorted((work / "scores").glob("*.npz")) if path.stem in METHODS]
+def stored(source: str) -> list[Layer]:
+    return public_study(source, Path(sys.argv[1])).layers
 
 
 def further(dataset: Dataset, spec: StudySpec = IN_MEMORY) -> list[Layer]:
@@ -125,7 +119,7 @@ def dream4() -> None:
                 title,
                 network,
                 precision(plain, level1(plain), gold),
-                precision(dataset, [*level1(dataset, METHODS, economy=False), *further(dataset)], gold),
+                precision(dataset, [*level1(dataset, METHODS, "full"), *further(dataset)], gold),
                 precision(null, [*level1(null), *further(null)], gold),
             )
 
@@ -134,16 +128,17 @@ def dream5() -> None:
     header("DREAM5", "methods", "with the layer")
     for source in ("dream5_1", "dream5_4"):
         dataset, gold = read_study(spec := StudySpec(source=source))
-        layers, judged = stored(source, dataset), load_edges(resolve(spec).files["gold"], dataset).measured
+        layers, judged = stored(source), load_edges(resolve(spec).files["gold"], dataset).measured
         both = (layers, [*layers, *further(dataset)])
         row(source, *(precision(dataset, some, gold, judged) for some in both))
 
 
 def yeast() -> None:
-    """Needs SGD's genome and genes, as yeast_genome.fa.gz and yeast_genes.gff3.gz in the current folder."""
-    spec = StudySpec(source="yeast", annotation=Path("yeast_genes.gff3.gz"), genome=Path("yeast_genome.fa.gz"))
+    """Needs SGD's genome and genes, as yeast_genome.fa.gz and yeast_genes.gff3.gz in FOLDER."""
+    folder = Path(sys.argv[1])
+    spec = StudySpec(source="yeast", annotation=folder / "yeast_genes.gff3.gz", genome=folder / "yeast_genome.fa.gz")
     dataset, gold = read_study(spec)
-    layers, null = stored("yeast", dataset), shuffled(dataset)
+    layers, null = stored("yeast"), shuffled(dataset)
     header("yeast stress", "no labels", "`popularity`", "`context`")
     ratios("methods", dataset, layers, gold)
     ratios("methods and JASPAR", dataset, [*layers, *further(dataset, spec)], gold)
@@ -197,7 +192,7 @@ def real_outside() -> None:
     header("outside network", "none", "random", "half right", "true")
     for source in ("bsubtilis", "yeast"):
         dataset, gold = read_study(StudySpec(source=source))
-        row(source, *with_outside(dataset, stored(source, dataset), gold, 0))
+        row(source, *with_outside(dataset, stored(source), gold, 0))
 
 
 def batches() -> None:
@@ -235,9 +230,5 @@ def scanning() -> None:
     print(f"\n1,000 motifs of 6 to 20 bases, 20,000 promoters of 1,000: {time.process_time() - start:.0f} CPU seconds")
 
 
-SECTIONS = (dream4, dream5, yeast, deletions, outside, real_outside, batches, screens, scanning)
-
 if __name__ == "__main__":
-    for section in SECTIONS:
-        if section.__name__ in sys.argv[1:] or len(sys.argv) == 1:
-            section()
+    run_sections(dream4, dream5, yeast, deletions, outside, real_outside, batches, screens, scanning)

@@ -51,7 +51,7 @@ class Study:
         """Each gene's values in an order of their own, with the correlation as the only layer."""
         dataset = replace(self.dataset, expression=np.random.default_rng(0).permuted(self.dataset.expression, axis=1))
         method = METHODS["correlation"]
-        return Study.of(dataset, [run_native(method, dataset, method.parameters())], self.gold)
+        return Study.of(dataset, [run_native(method, dataset.expressed(), method.parameters())], self.gold)
 
 
 @cache
@@ -64,7 +64,7 @@ def operons(source: str, hidden: str) -> np.ndarray | None:
     """The curated operons only decide what is hidden. The model knows those that the annotation suggests."""
     dataset = study(source).dataset
     if hidden == "curated operons":
-        return pd.factorize(pd.read_csv(fetch("ecoli/gene_table.csv"), index_col=0).operon[dataset.genes])[0]
+        return pd.factorize(pd.read_csv(fetch("ecoli/gene_table.csv"), index_col=0).operon.reindex(dataset.genes))[0]
     return operons_of(dataset.gene_table) if hidden == "predicted operons" else None
 
 

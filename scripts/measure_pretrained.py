@@ -50,13 +50,24 @@ def precision(scores: np.ndarray, study: Study, judged: np.ndarray) -> float:
     return Ranking.of(scores[judged], study.gold.edges[judged]).average_precision
 
 
+def published_genie3(source: str, folder: Path) -> np.ndarray:
+    """With its 1,000 trees, as the forest of a default run would flatter the comparison."""
+    study = public_study(source, folder, "full", ["genie3"])
+    return Evidence.collect(study.dataset, study.layers).scores[0]
+
+
 def without_labels(folder: Path) -> None:
     heading("data", "taken for", "chance", "`genie3`", "best method", "`pretrained`", "over `genie3`")
     for source in (*BACTERIA, *OTHERS, *DREAM5, "boolode_gsd"):
-        study = public_study(source, folder)
+        study = public_study(source, folder, expression_only=source in DREAM5)
         evidence = collect_evidence(study.dataset, study.layers)
         judged = judged_pairs(source, study)
-        methods = {layer.name: precision(layer.strength, study, judged) for layer in study.layers}
+        methods = {
+            name: precision(scores, study, judged)
+            for name, scores in zip(evidence.layers, evidence.scores, strict=True)
+        }
+        if source not in DREAM5:
+            methods["genie3"] = precision(published_genie3(source, folder), study, judged)
         best = max(methods, key=methods.__getitem__)
         ours = precision(pretrained_log_odds(evidence), study, judged)
         kind = ", ".join(f"{name} {share:.1f}" for name, share in kind_of(evidence)._asdict().items() if share >= 0.05)
@@ -88,7 +99,7 @@ def controls(source: str, folder: Path) -> dict[str, np.ndarray]:
     weights = weights_for(study.dataset)
     scores = {name: pretrained_log_odds(with_pretrained(view, weights)) for name, view in views.items()}
     abundance = np.broadcast_to(coexpression.mean_rank[evidence.regulators, None], evidence.candidates.shape)
-    genie3 = evidence.scores[evidence.layers.index("genie3")]
+    genie3 = published_genie3(source, folder)
     return scores | {"the regulator's mean expression alone": abundance, "`genie3`": genie3}
 
 

@@ -3,27 +3,23 @@
 Empty the folder when a method has changed.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ensinfer.engines.native import run_native
-from ensinfer.errors import NotApplicableError
+from ensinfer.engines.containers import Runtime
+from ensinfer.engines.settings import Plan
 from ensinfer.evidence.layer import Layer
 from ensinfer.inputs.dataset import Dataset, Gold
-from ensinfer.inputs.loading import load_dataset, load_gold
-from ensinfer.inputs.spec import DatasetSpec
+from ensinfer.inputs.study_spec import StudySpec
 from ensinfer.methods import METHODS
-from ensinfer.methods.base import Method
 from ensinfer.models.pretrained.kinetic import KNOWN
-from ensinfer.settings import Settings
+from ensinfer.pipeline.level1 import infer_layer
+from ensinfer.pipeline.read import read_study
 from ensinfer.simulate.studies import random_compendium, random_study
 
-# Other studies have forests of FEW_TREES, which is enough for ranks.
-AT_DEFAULTS = ("bsubtilis", "ecoli", "mesc", "hesc_small", "arabidopsis", "dream_tune")
-AT_ECONOMY = ("yeast", "dream5_4")
-FEW_TREES = 100
+SIMULATED_TREES = 100  # enough for ranks
 SAME_EXPRESSION = {"mesc_chip": "mesc", "mesc_nonspecific": "mesc", "mesc_lofgof": "mesc"}
-EXPRESSION_ONLY = ("dream5_1", "dream5_4")
 
 
 @dataclass(frozen=True)
@@ -33,38 +29,35 @@ class Study:
     layers: list[Layer]
 
 
-def _parameters(method: Method, study: str) -> Settings:
-    if study in AT_ECONOMY:
-        return method.parameters(**method.economy or {})
-    fewer = study not in AT_DEFAULTS and "n_trees" in method.parameters.model_fields
-    return method.parameters(**{"n_trees": FEW_TREES} if fewer else {})
-
-
-def _scored(name: str, dataset: Dataset, gold: Gold, folder: Path, methods: tuple[str, ...]) -> Study:
+def _scored(dataset: Dataset, gold: Gold, folder: Path, plans: Iterable[Plan]) -> Study:
     layers = []
-    for method in map(METHODS.__getitem__, methods):
-        path = folder / name / f"{method.name}.npz"
-        if not path.exists():
-            try:
-                run_native(method, dataset, _parameters(method, name)).save(path)
-            except NotApplicableError as reason:
-                Layer.skip(method.name, str(reason)).save(path)
+    for plan in plans:
+        if not (path := folder / f"{plan.method}.npz").exists():
+            infer_layer(plan, dataset, Runtime("native", 1, None, False)).save(path)
         layers.append(Layer.load(path))
     return Study(dataset, gold, [layer for layer in layers if not layer.origin.skipped])
 
 
-def public_study(source: str, folder: Path) -> Study:
-    spec = DatasetSpec(source=source)
-    dataset = load_dataset(spec)
-    gold = load_gold(spec, dataset)
-    if source in EXPRESSION_ONLY:
+def public_study(
+    source: str, folder: Path, effort: str = "auto", methods: Iterable[str] = METHODS, expression_only: bool = False
+) -> Study:
+    """As a default run reads and scores it."""
+    dataset, gold = read_study(StudySpec(source=source, effort=effort))
+    if expression_only:
         dataset = replace(dataset, series=[], sample_table={})
-    return _scored(SAME_EXPRESSION.get(source, source), dataset, gold, folder, tuple(METHODS))
+    name = f"{SAME_EXPRESSION.get(source, source)}_{dataset.effort}" + "_expression_only" * expression_only
+    return _scored(dataset, gold, folder / name, (Plan(method=method) for method in methods))
+
+
+def _plans_for_simulations() -> Iterable[Plan]:
+    for name in KNOWN:
+        has_trees = "n_trees" in METHODS[name].parameters.model_fields
+        yield Plan(method=name, parameters={"n_trees": SIMULATED_TREES} if has_trees else {})
 
 
 def simulated(number: int, folder: Path) -> Study:
-    return _scored(f"sim{number}", *random_study(number), folder, KNOWN)
+    return _scored(*random_study(number), folder / f"sim{number}", _plans_for_simulations())
 
 
 def simulated_compendium(number: int, folder: Path) -> Study:
-    return _scored(f"compendium{number}", *random_compendium(number), folder, KNOWN)
+    return _scored(*random_compendium(number), folder / f"compendium{number}", _plans_for_simulations())

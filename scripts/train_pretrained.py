@@ -197,9 +197,14 @@ def signatures() -> State:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    folder = parser.parse_args().folder
-    arrays = train_kinetic(folder) | train_real(real_examples(folder)) | signatures()
-    arrays |= storage.prefixed("fingerprint", fingerprint())
+    parser.add_argument("--real-only", action="store_true", help="Keep the network, and its fingerprint.")
+    arguments = parser.parse_args()
+    if arguments.real_only:
+        with storage.opened(WEIGHTS_FILE, "pretrained") as (_, stored):
+            arrays = {name: stored[name] for name in stored if name != "header"}
+    else:
+        arrays = train_kinetic(arguments.folder) | storage.prefixed("fingerprint", fingerprint())
+    arrays |= train_real(real_examples(arguments.folder)) | signatures()
     storage.save(WEIGHTS_FILE, "pretrained", {}, arrays)
 
 

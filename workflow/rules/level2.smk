@@ -61,6 +61,7 @@ rule fit:
         result("logs/fit.log"),
     benchmark:
         result("benchmarks/fit.tsv")
+    priority: 2  # the longest chain of jobs hangs on it
     conda:
         environment("workflow")
     threads: level2_threads

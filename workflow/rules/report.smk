@@ -39,6 +39,7 @@ rule activity:
         result("logs/activity.log"),
     benchmark:
         result("benchmarks/activity.tsv")
+    priority: 1  # the report waits for its figures
     conda:
         environment("workflow")
     resources:

@@ -50,7 +50,9 @@ def outpredict(dataset: Dataset, parameters: Parameters, targets: np.ndarray, se
     predictors = np.hstack([before[dataset.regulators], steady[dataset.regulators]])
     forests = Forests(dataset, predictors, seed, own_past=steady.size == 0)
 
-    def grow(target: int, stretch: np.ndarray, n_trees: int | None, out_of_bag: bool = False) -> tuple[np.ndarray, np.ndarray]:
+    def grow(
+        target: int, stretch: np.ndarray, n_trees: int | None, out_of_bag: bool = False
+    ) -> tuple[np.ndarray, np.ndarray]:
         response = np.concatenate([before[target] + stretch * change[target], steady[target]])
         return forests.grow(target, response, n_trees, prior_odds(dataset, target), out_of_bag=out_of_bag)
 
