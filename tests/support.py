@@ -10,7 +10,9 @@ import pandas as pd
 from scipy.stats import spearmanr
 
 from ensinfer.engines.native import run_native
-from ensinfer.inputs.dataset import Dataset, Series
+from ensinfer.inputs.dataset import Dataset, Gold, Series
+from ensinfer.inputs.edges import read_gold
+from ensinfer.inputs.loading import gold_table, resolve
 from ensinfer.methods import METHODS
 from ensinfer.pipeline.collect import collect_evidence
 from ensinfer.simulate.design import Design
@@ -20,6 +22,13 @@ from ensinfer.simulate.studies import simulated_study
 
 D4, D3 = "dream/dream_50dt/dream4/1", "dream/dream_100dt/dream3/1"
 OFF_DIAGONAL = ~np.eye(100, dtype=bool)
+
+
+def load_gold(spec, dataset):
+    """The known edges among the regulators that the data set has already."""
+    spec = resolve(spec)
+    table = gold_table(spec)
+    return read_gold(table, dataset, spec) if table else Gold.empty(len(dataset.regulators), len(dataset.genes))
 
 
 def dataset_of(expression, regulators=None, series=(), pseudotime=False):

@@ -1,7 +1,8 @@
 import pytest
 from reading import CLEAN
+from support import load_gold
 
-from ensinfer.inputs.loading import load_dataset, load_gold
+from ensinfer.inputs.loading import load_dataset
 from ensinfer.inputs.spec import DatasetSpec
 
 

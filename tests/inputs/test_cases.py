@@ -4,8 +4,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from support import load_gold
 
-from ensinfer.inputs.loading import load_dataset, load_gold
+from ensinfer.inputs.loading import load_dataset
 from ensinfer.inputs.spec import DatasetSpec
 
 CASES = Path(__file__).parent / "cases"

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from reading import edges_of, random_matrix, series_of
+from support import load_gold
 
-from ensinfer.inputs.loading import load_dataset, load_gold
+from ensinfer.inputs.loading import load_dataset
 from ensinfer.inputs.spec import DatasetSpec
 
 IDS = [f"ENSMUSG{number:011}" for number in range(101, 116)]

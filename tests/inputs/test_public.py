@@ -5,10 +5,11 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import numpy as np
 import pytest
+from support import load_gold
 
 from ensinfer.errors import InputError
 from ensinfer.inputs import assembly, public
-from ensinfer.inputs.loading import load_dataset, load_gold
+from ensinfer.inputs.loading import load_dataset
 from ensinfer.inputs.spec import DatasetSpec
 from ensinfer.simulate.design import Design
 from ensinfer.simulate.experiments import simulate

@@ -3,14 +3,14 @@ from itertools import product
 
 import numpy as np
 import pytest
-from support import collect, dataset_of
+from support import collect, dataset_of, load_gold
 
 from ensinfer import parallel
 from ensinfer.config import Config
 from ensinfer.engines.native import run_native
 from ensinfer.errors import InputError, NotApplicableError
 from ensinfer.inputs.dataset import Gold, Series
-from ensinfer.inputs.loading import load_dataset, load_gold
+from ensinfer.inputs.loading import load_dataset
 from ensinfer.inputs.spec import DatasetSpec
 from ensinfer.jobs.costs import describe, forecast
 from ensinfer.methods import scns

@@ -2,12 +2,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support import collect, dataset_of
+from support import collect, dataset_of, load_gold
 
 from ensinfer import storage
 from ensinfer.evidence.collection import Evidence
 from ensinfer.evidence.layer import Layer
-from ensinfer.inputs.loading import load_dataset, load_gold
+from ensinfer.inputs.loading import load_dataset
 from ensinfer.inputs.spec import DatasetSpec
 from ensinfer.models.pretrained import log_odds_from_expression, pretrained_log_odds, with_pretrained
 from ensinfer.models.pretrained.data_kind import kind_of, typical_correlation

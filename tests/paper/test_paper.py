@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,7 +12,7 @@ from ensinfer.evidence.layer import Layer
 from ensinfer.features.training import Training
 from ensinfer.paper import dream, figures, tables
 from ensinfer.paper.models import PUBLISHED, published_model
-from ensinfer.paper.species import without_the_worst
+from ensinfer.paper.species import ScaledTrial, run_species, without_the_worst
 from ensinfer.sources import PROJECT
 
 
@@ -22,7 +24,7 @@ def recorded(data):
 def test_table_2_from_the_recorded_scores(recorded):
     rows = [
         row
-        for inputs in dream.INPUTS
+        for inputs in tables.PUBLISHED_INPUTS
         for row in dream.run_experiment(recorded, inputs, models=("naive_bayes", "adaboost"))
     ]
     results = pd.DataFrame(rows).assign(interval=25)
@@ -58,6 +60,29 @@ def test_the_three_worst_on_training_are_dropped(study):
     kept, _ = without_the_worst(published_model("naive_bayes")).fit(study.evidence, training, 0)
     assert len(kept.layers) == 1
     assert "ppcor" not in kept.layers
+
+
+def test_training_and_test_scores_are_scaled_apart(study):
+    from sklearn.preprocessing import minmax_scale
+
+    split = make_splits(study.gold, 1, 0)[0]
+    scaled = ScaledTrial(study.evidence, study.gold).evidence_of(split).scores
+    for rows in (split.train, split.test):
+        among = study.evidence.candidates[rows]
+        expected = minmax_scale(study.evidence.scores[:, rows][:, among], axis=1)
+        assert scaled[:, rows][:, among] == pytest.approx(expected, abs=1e-5)
+
+
+def test_unassayed_regulators_are_split_too_and_count_as_having_no_targets(study):
+    assayed = study.gold.with_edges[::2]
+    edges = study.gold.edges & np.isin(np.arange(len(study.gold.edges)), assayed)[:, None]
+    gold = replace(study.gold, edges=edges, labelled=assayed)
+    # A perfect ranking reaches 1 / prevalence, which shows the pairs that were counted.
+    perfect = study.evidence.with_layers([Layer("genie3", edges.astype(np.float32))])
+    row = next(row for row in run_species(perfect, gold, 1, 0) if row["predictor"] == "genie3")
+    test = make_splits(replace(gold, labelled=np.arange(len(edges))), 1, 0, plain=True)[0].test
+    assert np.setdiff1d(test, assayed).size
+    assert row["average_precision"] == pytest.approx(perfect.candidates[test].sum() / edges[test].sum())
 
 
 @pytest.mark.usefixtures("data")

@@ -203,10 +203,12 @@ $defs:
         title: Variable Genes
       effort:
         default: auto
-        description: Economy pools cells and runs cheaper methods. Auto does that on genome-scale data only.
+        description: Settled stops each method once its ranking has. Economy also pools cells, and leaves out costly
+          methods. Auto goes by the data's size.
         enum:
         - auto
         - full
+        - settled
         - economy
         title: Effort
         type: string
@@ -468,11 +470,13 @@ properties:
         additionalProperties: false
         properties:
           n_trees:
+            anyOf:
+            - minimum: 1
+              type: integer
+            - type: 'null'
             default: 1000
-            description: Trees for each target.
-            minimum: 1
+            description: 'Trees for each target. Null: until its ranking has settled.'
             title: N Trees
-            type: integer
         title: Parameters
         type: object
       grnboost2:
@@ -813,11 +817,13 @@ properties:
             title: Max Points
             type: integer
           n_trees:
+            anyOf:
+            - minimum: 1
+              type: integer
+            - type: 'null'
             default: 300
-            description: Trees for each target.
-            minimum: 1
+            description: 'Trees for each target. Null: until its ranking has settled.'
             title: N Trees
-            type: integer
           mode:
             default: auto
             description: The response. Auto tries time_step and ode_log, and takes the best out of bag.
@@ -861,11 +867,13 @@ properties:
             title: Max Points
             type: integer
           n_trees:
+            anyOf:
+            - minimum: 1
+              type: integer
+            - type: 'null'
             default: 500
-            description: Trees for each target.
-            minimum: 1
+            description: 'Trees for each target. Null: until its ranking has settled.'
             title: N Trees
-            type: integer
           decay:
             anyOf:
             - minimum: 0
@@ -913,11 +921,13 @@ properties:
             title: Rounds
             type: integer
           sweeps:
+            anyOf:
+            - minimum: 1
+              type: integer
+            - type: 'null'
             default: 15
-            description: Gibbs sweeps for each target in a round.
-            minimum: 1
+            description: 'Gibbs sweeps for each target in a round. Null: until its ranking has settled.'
             title: Sweeps
-            type: integer
           perturbations:
             default: true
             description: Allow for an outside push on a gene in each series.
@@ -948,11 +958,13 @@ properties:
             title: Rounds
             type: integer
           sweeps:
+            anyOf:
+            - minimum: 1
+              type: integer
+            - type: 'null'
             default: 15
-            description: Gibbs sweeps for each target in a round.
-            minimum: 1
+            description: 'Gibbs sweeps for each target in a round. Null: until its ranking has settled.'
             title: Sweeps
-            type: integer
         title: SamplerSettings
         type: object
       portia:

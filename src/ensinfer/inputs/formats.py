@@ -15,7 +15,7 @@ from ensinfer.inputs.tables import is_series_matrix, require_file
 FOREIGN = (".rds", ".rdata", ".rda", ".h5seurat", ".h5mu", ".mat", ".pkl", ".pickle", ".npy", ".npz", ".parquet")
 
 
-def read_expression(path: Path, spec: DatasetSpec) -> Matrix:
+def read_expression_file(path: Path, spec: DatasetSpec) -> Matrix:
     require_file(path)
     suffix = path.suffix.lower()
     if suffix in (".h5ad", ".zarr"):

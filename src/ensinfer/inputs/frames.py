@@ -10,7 +10,7 @@ import pandas as pd
 from ensinfer.errors import InputError, some, unknown
 from ensinfer.inputs.dataset import Note
 from ensinfer.inputs.expression import not_measured
-from ensinfer.inputs.formats import read_expression
+from ensinfer.inputs.formats import read_expression_file
 from ensinfer.inputs.matrix import Matrix
 from ensinfer.inputs.single_cell import from_anndata
 from ensinfer.inputs.spec import DatasetSpec
@@ -19,7 +19,7 @@ from ensinfer.inputs.tables import Table
 
 def as_matrix(given: Any, spec: DatasetSpec) -> Matrix:
     if isinstance(given, str | os.PathLike):
-        return read_expression(Path(given).expanduser(), spec)
+        return read_expression_file(Path(given).expanduser(), spec)
     if hasattr(given, "var_names"):
         return from_anndata("expression", given, spec)
     if not isinstance(given, pd.DataFrame):

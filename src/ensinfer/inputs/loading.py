@@ -1,4 +1,4 @@
-"""The one way in: a `DatasetSpec` becomes a checked `Dataset` and `Gold`."""
+"""From the paths in a `DatasetSpec` to the contents of its files."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -10,10 +10,10 @@ from ensinfer.errors import InputError
 from ensinfer.inputs import public
 from ensinfer.inputs.annotation import read_annotation
 from ensinfer.inputs.assembly import Inputs, assemble
-from ensinfer.inputs.dataset import Dataset, Gold
+from ensinfer.inputs.dataset import Dataset
 from ensinfer.inputs.edge_values import signs_of
-from ensinfer.inputs.edges import EdgeFile, Edges, read_edges, read_gold
-from ensinfer.inputs.formats import read_expression
+from ensinfer.inputs.edges import EdgeFile, Edges, read_edges
+from ensinfer.inputs.formats import read_expression_file
 from ensinfer.inputs.matrix import Matrix
 from ensinfer.inputs.spec import FILE_ROLES, DatasetSpec
 from ensinfer.inputs.tables import Table
@@ -42,7 +42,7 @@ def read_inputs(spec: DatasetSpec, matrix: Matrix | None = None, **given: Table)
     roles = ("tfs" if spec.tfs or "tfs" in given else "gold", "time", "samples")
     tables = {role: Table.read(files[role]) for role in roles if role in files and role not in given} | given
     annotation = read_annotation(files["annotation"]) if "annotation" in files else None
-    return Inputs(matrix or read_expression(files["expression"], spec), **tables, annotation=annotation)
+    return Inputs(matrix or read_expression_file(files["expression"], spec), **tables, annotation=annotation)
 
 
 def load_dataset(spec: DatasetSpec) -> Dataset:
@@ -58,12 +58,6 @@ def gold_table(spec: DatasetSpec) -> Table | None:
     if spec.gold.name == "reference_TFTF_network.txt" and spec.source:  # SCODE lists the target first
         return Table.of(table.source, [("target", "regulator"), *(cells[:2] for _, cells in table.rows)])
     return table
-
-
-def load_gold(spec: DatasetSpec, dataset: Dataset) -> Gold:
-    spec = resolve(spec)
-    table = gold_table(spec)
-    return read_gold(table, dataset, spec) if table else Gold.empty(len(dataset.regulators), len(dataset.genes))
 
 
 def load_edges(path: Path, dataset: Dataset) -> Edges:

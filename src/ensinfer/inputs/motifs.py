@@ -1,8 +1,6 @@
 """Binding motifs from a MEME or JASPAR file, or from JASPAR itself, and the regulators that they belong to."""
 
-import gzip
 import re
-import zlib
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +11,7 @@ from ensinfer.errors import InputError, some
 from ensinfer.inputs.dataset import Dataset, Note
 from ensinfer.inputs.names import Names
 from ensinfer.inputs.tables import require_file
+from ensinfer.inputs.text import lines_of
 
 JASPAR_RELEASE = "JASPAR2024"
 NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
@@ -35,19 +34,11 @@ def _motif(title: str, counts: np.ndarray) -> Motif:
     return Motif(title, counts / counts.sum(axis=1, keepdims=True))
 
 
-def _lines(path: Path) -> list[str]:
-    require_file(path)
-    try:
-        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
-            return [line.strip() for line in file]
-    except (UnicodeError, EOFError, OSError, zlib.error) as error:
-        raise InputError(f"{path}: is not readable as UTF-8 text, plain or named .gz ({error})") from None
-
-
 def read_motifs(path: Path) -> list[Motif]:
     """MEME has a row for each position under `MOTIF`; JASPAR has one for each base under `>`."""
+    require_file(path)
     records: list[tuple[int, str, list[re.Match[str]]]] = []
-    for number, line in enumerate(_lines(path), 1):
+    for number, line in enumerate(map(str.strip, lines_of(path)), 1):
         if line.startswith((">", "MOTIF")):
             records.append((number, line, []))
         elif records and line.startswith("letter-probability"):  # it may follow a matrix of log-odds

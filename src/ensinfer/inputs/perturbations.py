@@ -58,6 +58,10 @@ def _undecorated(name: str) -> list[str]:
     return [spelling for spelling in dict.fromkeys(spellings) if spelling]
 
 
+def is_control(word: str) -> bool:
+    return bool(CONTROL.fullmatch(NUMBERED.sub("", word)))
+
+
 def gene_meant(name: str, genes: Names) -> str | None:
     """None for a control, "" for an unknown name. WT1 is a gene where there is one; CTRL is always a control."""
     for spelling in _undecorated(name):
@@ -65,7 +69,7 @@ def gene_meant(name: str, genes: Names) -> str | None:
             return None
         if gene := genes.spelling(spelling):
             return gene
-    return None if not name or CONTROL.fullmatch(NUMBERED.sub("", name)) else ""
+    return None if not name or is_control(name) else ""
 
 
 def _parse(perturbed: str, kinds: str, genes: Names) -> Perturbation:

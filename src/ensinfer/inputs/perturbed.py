@@ -7,6 +7,7 @@ import numpy as np
 
 from ensinfer.errors import InputError
 from ensinfer.inputs.names import Names
+from ensinfer.inputs.perturbations import gene_meant, is_control
 from ensinfer.inputs.sheets import Sheet, column_named
 from ensinfer.inputs.spec import DatasetSpec
 from ensinfer.inputs.tables import heading
@@ -16,7 +17,6 @@ KINDS = {
     **dict.fromkeys(("knockdown", "kd", "rnai", "sirna", "shrna", "crispri", "depletion"), "knockdown"),
     **dict.fromkeys(("overexpression", "overexpressed", "oe", "ox", "crispra", "induction"), "overexpression"),
 }
-CONTROL = re.compile(r"|none|control|ctrl|wt|wildtype|ntc?|nontargeting\d*|scrambled?|unperturbed|untreated|mock")
 FLAGS = {"", "true", "false", "yes", "no", "0", "1"}
 DREAM5_COLUMNS = {"deletedgenes": "knockout", "overexpressedgenes": "overexpression"}
 
@@ -62,9 +62,7 @@ def _read(cell: str, kind_cell: str, genes: Names, source: str) -> tuple[str, st
         raise InputError(f"{source}: {cell!r} needs one perturbation, or one for each gene, not {kind_cell!r}")
     pairs = []
     for name, kind in zip(names, kinds * len(names), strict=False):
-        if (name not in genes.exact and CONTROL.fullmatch(heading(name))) or (
-            kind and CONTROL.fullmatch(heading(kind))
-        ):
+        if (name not in genes.exact and gene_meant(name, genes) is None) or (kind and is_control(kind)):
             continue
         if kind and heading(kind) not in KINDS:
             raise InputError(

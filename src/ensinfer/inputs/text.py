@@ -69,7 +69,7 @@ def check_length(path: Path) -> None:
                 raise InputError(f"{path}: exceeds the limit of {MOST_LINES:,} lines. Give many pairs as a matrix")
 
 
-def _lines(path: Path) -> Iterator[str]:
+def lines_of(path: Path) -> Iterator[str]:
     with _opened(path) as text:
         while line := text.readline(LONGEST_LINE):
             if "\0" in line:
@@ -80,7 +80,7 @@ def _lines(path: Path) -> Iterator[str]:
 
 
 def delimiter_of(path: Path) -> str:
-    return _delimiter(list(islice(_lines(path), SAMPLED_LINES)))
+    return _delimiter(list(islice(lines_of(path), SAMPLED_LINES)))
 
 
 def _delimiter(lines: list[str]) -> str:
@@ -101,7 +101,7 @@ def _delimiter(lines: list[str]) -> str:
 
 
 def text_rows(path: Path) -> Cells:
-    lines = _lines(path)
+    lines = lines_of(path)
     first = list(islice(lines, SAMPLED_LINES))
     csv.field_size_limit(LONGEST_LINE)
     try:

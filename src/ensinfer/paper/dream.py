@@ -21,7 +21,6 @@ COLUMNS = {
     **{name: name for name in ("grnvbem", "leap", "pidc", "ppcor", "scode", "scribe")},
 }
 PAPER_METHODS = list(COLUMNS.values())
-INPUTS = ("all", "positive_kurtosis")
 # At every interval, although below 50 minutes the kurtosis of the recorded GRNVBEM is negative too.
 DROPPED_BY_THE_AUTHORS = ("grisli", "pidc")
 GRID_FOLDS = 5

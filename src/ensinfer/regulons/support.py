@@ -36,6 +36,7 @@ def hub_test(strong_targets: np.ndarray, association_p: np.ndarray) -> tuple[np.
 
     excess_p = np.where(strong_targets > 0, pdtrc(strong_targets.clip(1) - 1, strong_targets.mean()), 1)
     p_values = np.maximum(excess_p, association_p)
+    # Benjamini and Hochberg's. SciPy's would cost three jobs half a second each to import.
     order = np.argsort(-p_values, kind="stable")
     rates = np.empty(len(order))
     rates[order] = np.minimum.accumulate(p_values[order] * len(order) / np.arange(len(order), 0, -1))
