@@ -14,10 +14,11 @@ from ensinfer.evaluation.baselines import BASELINES
 from ensinfer.evaluation.folds import MOST_SPLITS
 from ensinfer.evidence import motifs, perturbations
 from ensinfer.inputs import public
+from ensinfer.inputs.dataset import Effort
 from ensinfer.inputs.names import repeated
 from ensinfer.inputs.study_spec import StudySpec
 from ensinfer.methods import METHODS, method_named
-from ensinfer.models import DEFAULT_MODEL, MODELS, model_named
+from ensinfer.models import DEFAULT_MODEL, MODELS, OPTIONAL_MODELS, model_named
 from ensinfer.paper.models import PUBLISHED
 from ensinfer.settings import CommaList, Settings
 
@@ -155,6 +156,10 @@ class Config(Settings):
     @property
     def network_model(self) -> str:
         return self.final_model or (DEFAULT_MODEL if DEFAULT_MODEL in self.models else self.models[0])
+
+    def models_left_out(self, effort: Effort) -> list[str]:
+        named = [self.network_model] if self.models == list(MODELS) else self.evaluated_models
+        return [] if effort == "full" else [name for name in OPTIONAL_MODELS if name not in named]
 
     @property
     def evaluated_models(self) -> list[str]:

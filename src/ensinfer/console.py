@@ -1,5 +1,6 @@
 """What commands say while they run, and how they end when something is wrong."""
 
+import gc
 import os
 import sys
 import time
@@ -57,6 +58,7 @@ def run_guarded(command: Callable[[], object]) -> None:
     # We make our own threads. Idle BLAS ones would spin beside them.
     for library in ("OPENBLAS", "OMP", "MKL"):
         os.environ[f"{library}_NUM_THREADS"] = "1"
+    gc.set_threshold(100_000)  # loading a library makes that many objects, and no garbage
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         command()
@@ -66,3 +68,5 @@ def run_guarded(command: Callable[[], object]) -> None:
     except OSError as error:
         say(f"Error: {error.filename}: {error.strerror}" if error.filename else f"Error: {error}")
         sys.exit(2)
+    finally:
+        gc.freeze()  # or Python takes a tenth of a second to dismantle the libraries

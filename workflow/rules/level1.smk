@@ -10,6 +10,7 @@ rule infer:
         result("logs/infer_{method}{part}.log"),
     benchmark:
         result("benchmarks/infer_{method}{part}.tsv")
+    priority: method_priority
     conda:
         method_environment
     threads: method_threads

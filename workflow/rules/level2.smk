@@ -1,6 +1,7 @@
 rule evaluate:
     """One model, or a batch of quick ones, on all the splits."""
     input:
+        rules.gold.output.dataset,
         rules.collect.output,
         rules.gold.output.gold,
         scores_with_priors(split_names(CONFIG.splits, plain=CONFIG.protocol == "paper")),
@@ -19,12 +20,13 @@ rule evaluate:
     params:
         job=job("evaluate"),
         names=lambda wildcards: ",".join(BATCHES[wildcards.batch]),
+        optional=",".join(CONFIG.models_left_out("settled")),
         splits=CONFIG.splits,
         protocol=CONFIG.protocol,
         seed=CONFIG.seed,
     shell:
         "{params.job} {params.names} {input:q} --out {output:q} --protocol {params.protocol}"
-        " --splits {params.splits} --seed {params.seed} --threads {threads} 2>&1 | tee {log:q}"
+        " --optional={params.optional} --splits {params.splits} --seed {params.seed} --threads {threads} 2>&1 | tee {log:q}"
 
 
 rule metrics:

@@ -3,6 +3,8 @@ from ensinfer.jobs import resources as needs
 from ensinfer.jobs.costs import SNAKEMAKE_MEGABYTES, level1_cost
 from ensinfer.jobs.resources import MOST_THREADS, megabytes
 
+TYPICAL_SIZE = Size(genes=4000, regulators=250, samples=300, steps=150, steady=100, effort="settled")
+
 
 # Snakemake calls these before a job's inputs exist, as in a dry run, and again once they do.
 def memory(base, per_input_mb=0, besides=lambda wildcards: 0):
@@ -18,7 +20,8 @@ def runtime(base=10, per_input_gb=0, besides=lambda wildcards: 0):
 
 
 def level2_threads(wildcards, input):
-    return needs.threads_for(megabytes(input) / 20)
+    """Short of genome scale, these jobs do better side by side."""
+    return needs.threads_for(megabytes(input) / 150)
 
 
 def reading_memory(wildcards):
@@ -43,8 +46,13 @@ def gold_memory(wildcards, input, attempt):
 def method_cost(wildcards, input):
     shards = int(wildcards.part.partition("of")[2] or 1)
     file = Path(input.dataset[0])
-    size = Size.of_file(file) if file.exists() else Size(100, 100, 100, 100, 0)
+    size = Size.of_file(file) if file.exists() else TYPICAL_SIZE
     return level1_cost(plan(wildcards), size, shards, "prior" in wildcards.part)
+
+
+def method_priority(wildcards):
+    """Long jobs first, so that none is left to run alone at the end. It is asked before the data's size is known."""
+    return int(level1_cost(plan(wildcards), TYPICAL_SIZE).seconds)
 
 
 def method_threads(wildcards, input):

@@ -6,7 +6,6 @@ import numpy as np
 
 from ensinfer.features.base import Features
 from ensinfer.features.gene_neighbours import OFFSETS, Adjacency, GeneNeighbours
-from ensinfer.kernels.known_targets import weigh_targets
 from ensinfer.numerics import divide
 
 LEADING_COMPONENTS = 100
@@ -46,6 +45,8 @@ class Neighbourhood:
         self.names = [*weights, *agreement]
 
     def support(self, pairs: Pairs) -> dict[str, Support]:
+        from ensinfer.kernels.known_targets import weigh_targets
+
         total, largest = weigh_targets(self.edges, pairs.rows, pairs.genes, self.neighbours, self.tables[0])
         listed = np.flatnonzero(pairs.listed)
         total[:, listed], largest[:, listed] = weigh_targets(

@@ -27,8 +27,8 @@ from ensinfer.inputs.time import to_series
 
 MAX_PAIRS = 100_000_000
 SAVINGS = {
-    "settled": "Forests and samplers stop once a target's ranking has settled, and other methods resample less.",
-    "economy": "Economy settings are used: fewer trees and sweeps, and not the costliest methods.",
+    "settled": "To save time, methods stop once their rankings have settled, and fewer models are compared.",
+    "economy": "Economy settings are used: fewer trees and sweeps, and not the costliest methods and models.",
 }
 
 

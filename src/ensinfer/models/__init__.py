@@ -99,15 +99,15 @@ MODELS: dict[str, Model] = {
             classifiers.score_linear,
             50_000,
         ),
-        classifier("svm", "Support vector machine, RBF kernel.", classifiers.fit_svm, classifiers.score_svm, 1_000),
-        classifier("knn", "50 nearest neighbours, Manhattan.", classifiers.fit_knn, classifiers.score_knn, 1_000),
+        classifier("svm", "Support vector machine, RBF kernel.", classifiers.fit_svm, classifiers.score_svm, 2_000),
+        classifier("knn", "50 nearest neighbours, Manhattan.", classifiers.fit_knn, classifiers.score_knn, 2_000),
         classifier(
-            "random_forest", "50 trees of depth 8.", classifiers.fit_random_forest, classifiers.score_trees, 20_000
+            "random_forest", "100 trees of depth 8.", classifiers.fit_random_forest, classifiers.score_trees, 20_000
         ),
         classifier(
-            "adaboost", "50 stumps, Real AdaBoost.", classifiers.fit_adaboost, classifiers.score_adaboost, 10_000
+            "adaboost", "100 stumps, Real AdaBoost.", classifiers.fit_adaboost, classifiers.score_adaboost, 10_000
         ),
-        classifier("xgboost", "40 boosted trees of depth 3.", classifiers.fit_xgboost, classifiers.score_trees, 30_000),
+        classifier("xgboost", "80 boosted trees of depth 3.", classifiers.fit_xgboost, classifiers.score_trees, 50_000),
         Model(
             "average_rank",
             "The mean of the methods' ranks. Needs no labels.",
@@ -126,6 +126,8 @@ MODELS: dict[str, Model] = {
 }
 # Libraries that may be installed and yet fail to load.
 LIBRARIES = dict.fromkeys(("random_forest", "xgboost"), classifiers.load_xgboost)
+# Shown only for comparison, and slower together than the final model: beyond small data, they run only if named.
+OPTIONAL_MODELS = ("sgd", "svm", "knn", "random_forest", "adaboost", "xgboost")
 DEFAULT_MODEL = "context"
 DEFAULT_WITHOUT_LABELS = "pretrained"
 

@@ -127,7 +127,7 @@ def fit_random_forest(features: np.ndarray, labels: np.ndarray, weights: np.ndar
     # One round of parallel trees under squared error is a forest with Gini cuts and leaf frequencies.
     columns = features.shape[1]
     settings: dict[str, float] = {
-        "num_parallel_tree": 50,
+        "num_parallel_tree": 100,
         "max_depth": 8,
         "eta": 1,
         "lambda": 0,
@@ -138,8 +138,8 @@ def fit_random_forest(features: np.ndarray, labels: np.ndarray, weights: np.ndar
 
 
 def fit_xgboost(features: np.ndarray, labels: np.ndarray, weights: np.ndarray, seed: int) -> State:
-    settings = {"objective": "binary:logistic", "max_depth": 3, "eta": 0.2, "max_delta_step": 2, "lambda": 10}
-    return fit_trees(settings, 40, features, labels, weights, seed=seed)
+    settings = {"objective": "binary:logistic", "max_depth": 3, "eta": 0.1, "max_delta_step": 2, "lambda": 10}
+    return fit_trees(settings, 80, features, labels, weights, seed=seed)
 
 
 def score_trees(state: State, features: np.ndarray) -> np.ndarray:
@@ -152,8 +152,8 @@ def fit_adaboost(
     labels: np.ndarray,
     weights: np.ndarray,
     seed: int,
-    rounds: int = 50,
-    rate: float = 0.2,
+    rounds: int = 100,
+    rate: float = 0.1,
     floor: float = 0.0,
 ) -> State:
     """Real AdaBoost on Gini stumps: the paper's SAMME.R, which scikit-learn no longer has."""

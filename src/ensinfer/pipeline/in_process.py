@@ -82,6 +82,7 @@ def run_stages(level1: Level1, dataset: Dataset, saved: SavedModel | None) -> Ou
     new_regulators = {
         accuracy.predictor: accuracy
         for name in predictors_for(config.evaluated_models)
+        if name not in config.models_left_out(dataset.effort)
         for accuracy in evaluate_predictor(name, trial, config.protocol)
     }
     new_targets = evaluate_hidden_edges(dataset, evidence, gold, config.seed)
