@@ -475,7 +475,7 @@ properties:
               type: integer
             - type: 'null'
             default: 1000
-            description: 'Trees for each target. Null: until its ranking has settled.'
+            description: 'Trees for each target. Null: shallow ones, until its ranking has settled.'
             title: N Trees
         title: Parameters
         type: object
@@ -822,7 +822,7 @@ properties:
               type: integer
             - type: 'null'
             default: 300
-            description: 'Trees for each target. Null: until its ranking has settled.'
+            description: 'Trees for each target. Null: shallow ones, until its ranking has settled.'
             title: N Trees
           mode:
             default: auto
@@ -872,7 +872,7 @@ properties:
               type: integer
             - type: 'null'
             default: 500
-            description: 'Trees for each target. Null: until its ranking has settled.'
+            description: 'Trees for each target. Null: shallow ones, until its ranking has settled.'
             title: N Trees
           decay:
             anyOf:

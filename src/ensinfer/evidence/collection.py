@@ -26,6 +26,7 @@ class Pretrained(NamedTuple):
     log_odds: np.ndarray  # regulators x genes
     weights: dict[str, np.ndarray]
     trust: dict[str, float]  # in each further source: the log odds ratio between its best pairs and its worst
+    from_gene_order: np.ndarray | None = None  # the part of the log-odds that the genes' places add
 
 
 @dataclass(frozen=True)
@@ -148,6 +149,8 @@ class Evidence:
             arrays |= storage.prefixed("coexpression", vars(self.coexpression))
         if self.pretrained:
             arrays |= {"log_odds": self.pretrained.log_odds, **storage.prefixed("pretrained", self.pretrained.weights)}
+            if self.pretrained.from_gene_order is not None:
+                arrays["from_gene_order"] = self.pretrained.from_gene_order
         origins = {name: asdict(origin) for name, origin in self.origins.items()}
         header = {"layers": self.layers, "origins": origins, "trust": self.pretrained.trust if self.pretrained else {}}
         storage.save(path, "evidence", header, arrays)
@@ -167,5 +170,7 @@ class Evidence:
                 storage.under("measured", arrays),
                 storage.under("signs", arrays),
                 Coexpression(**coexpression) if coexpression else None,
-                Pretrained(arrays["log_odds"], weights, header.get("trust", {})) if weights else None,
+                Pretrained(arrays["log_odds"], weights, header.get("trust", {}), arrays.get("from_gene_order"))
+                if weights
+                else None,
             )

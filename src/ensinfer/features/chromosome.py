@@ -1,5 +1,7 @@
 """Features from the genes' order on the chromosome: a bacterial regulator often lies beside its operon."""
 
+from functools import reduce
+
 import numpy as np
 
 from ensinfer.evidence.coexpression import NEAREST, Coexpression, mean_over
@@ -30,7 +32,7 @@ class Chromosome:
 
     def over_operon(self, values: np.ndarray) -> np.ndarray:
         pairs = zip(self.adjacent.T, self.weights.T, strict=True)
-        return np.sum([values.take(genes, axis=1) * weights for genes, weights in pairs], axis=0)
+        return reduce(np.add, (values.take(genes, axis=1) * weights for genes, weights in pairs))
 
     def proximity(self, rows: np.ndarray) -> Features:
         """All are about 0 for a target that is far from the regulator."""

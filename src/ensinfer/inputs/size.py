@@ -9,7 +9,7 @@ from ensinfer import storage
 from ensinfer.inputs.dataset import Dataset, Effort, effort_in
 
 POINTS_ON_A_BRANCH = 100  # the time-aware methods' default
-SETTLED_TREES = 70  # about
+SETTLED_TREES = 60  # a settled forest costs about as much as so many whole trees
 SMALL_PAIRS = 100_000  # up to here the published settings take seconds
 # Beyond this many pairs, or this long for GENIE3 on one core, the defaults economise.
 LARGE_PAIRS, LARGE_SECONDS = 10_000_000, 1200

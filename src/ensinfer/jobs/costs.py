@@ -80,7 +80,10 @@ def level1_cost(plan: Plan, size: Size, shards: int = 1, with_priors: bool = Fal
 
 
 def level2_cost(config: Config, size: Size, gold: Gold, methods: int) -> Cost:
-    labelled, models = len(gold.labelled) * size.genes, len({*config.evaluated_models} - {*config.models_left_out(size.effort)})
+    labelled, models = (
+        len(gold.labelled) * size.genes,
+        len({*config.evaluated_models} - {*config.models_left_out(size.effort)}),
+    )
     one_split = 0.01 + 7e-8 * methods * min(labelled, 10**5) + 1.7e-7 * min(labelled, 3 * MOST_TEST_PAIRS)
     splits = 0 if why_not_evaluable(gold) else config.splits
     seconds = splits * (models * one_split + 4e-7 * size.pairs) + START * (models + 10) + 5e-6 * size.pairs

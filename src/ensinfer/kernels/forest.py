@@ -17,6 +17,7 @@ def grow_forest(
     pool: np.ndarray,
     n_trees: int,
     tolerance: float,
+    max_depth: int,
     equal_trees: bool,
     out_of_bag: bool,
     work: Workspace,
@@ -43,7 +44,7 @@ def grow_forest(
             n_rows += weights[row] > 0
         n_held_out = (n - n_rows) * out_of_bag
         work.gains[:] = 0
-        gain, state = grow_tree(codes, centred, weights, n_rows, n_held_out, pool, draws, n, work, state)
+        gain, state = grow_tree(codes, centred, weights, n_rows, n_held_out, pool, draws, max_depth, work, state)
         scale = 1 / gain if equal_trees and gain > 0 else 1.0
         for predictor in range(len(codes)):
             importance[predictor] += work.gains[predictor] * scale

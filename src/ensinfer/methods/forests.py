@@ -10,9 +10,11 @@ from ensinfer.methods.base import other_regulators, seed_for
 from ensinfer.numerics import divide
 
 Trees = Annotated[
-    Annotated[int, Field(ge=1)] | None, Field(description="Trees for each target. Null: until its ranking has settled.")
+    Annotated[int, Field(ge=1)] | None,
+    Field(description="Trees for each target. Null: shallow ones, until its ranking has settled."),
 ]
-TOLERANCE, MOST_TREES = 0.05, 200  # of a forest that grows until it has settled
+# A forest that grows until it has settled has shallow trees: deep nodes take most of the time, and add mostly noise.
+TOLERANCE, MOST_TREES, DEPTH = 0.04, 400, 5
 
 
 class Forests:
@@ -42,6 +44,6 @@ class Forests:
             pool = pool[odds[pool] > 0]
         work, state = Workspace.for_codes(self.codes, odds, self.twins), seed_for(self.seed, self.dataset.genes[target])
         response = np.ascontiguousarray(response)
-        length = (n_trees, 0.0) if n_trees else (MOST_TREES, TOLERANCE)
+        length = (n_trees, 0.0, len(response)) if n_trees else (MOST_TREES, TOLERANCE, DEPTH)
         gains, predictions = grow_forest(self.codes, response, pool, *length, equal_trees, out_of_bag, work, state)
         return divide(gains, gains.sum()), predictions

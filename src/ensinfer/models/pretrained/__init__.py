@@ -76,9 +76,11 @@ def with_pretrained(evidence: Evidence, weights: State | None = None) -> Evidenc
     """By the shipped weights, unless others are given. Every model and fold then shares the result."""
     weights = weights or read_weights()
     kind = _kind(weights, evidence)
-    terms = _expression_terms(weights, evidence, kind) + _gene_order_terms(weights, evidence, kind)
-    fusion = fuse(_total(terms, evidence), evidence)
-    return replace(evidence, pretrained=Pretrained(fusion.log_odds, weights, fusion.weights))
+    log_odds = _total(_expression_terms(weights, evidence, kind), evidence)
+    terms = _gene_order_terms(weights, evidence, kind)
+    from_gene_order = _total(terms, evidence) if terms else None
+    fusion = fuse(log_odds if from_gene_order is None else log_odds + from_gene_order, evidence)
+    return replace(evidence, pretrained=Pretrained(fusion.log_odds, weights, fusion.weights, from_gene_order))
 
 
 def _pretrained(evidence: Evidence) -> Pretrained:
@@ -94,7 +96,5 @@ def pretrained_log_odds(evidence: Evidence) -> np.ndarray:
 
 def log_odds_from_expression(evidence: Evidence) -> np.ndarray:
     """The same without what the two genes' places on the chromosome add."""
-    log_odds, weights, _ = _pretrained(evidence)
-    if not (evidence.coexpression and operon_evidence(evidence.coexpression)):
-        return log_odds
-    return log_odds - _total(_gene_order_terms(weights, evidence, _kind(weights, evidence)), evidence)
+    log_odds, _, _, from_gene_order = _pretrained(evidence)
+    return log_odds if from_gene_order is None else log_odds - from_gene_order
