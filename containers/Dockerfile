@@ -1,5 +1,5 @@
 # EnsInfer with its locked dependencies. From the repository's root:
-#   docker build -f containers/Dockerfile -t ensinfer:0.1.0 .
+#   docker build -f containers/Dockerfile -t ensinfer:0.2.0 .
 FROM python:3.11.7-slim-bookworm
 
 WORKDIR /opt/ensinfer

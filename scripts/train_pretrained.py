@@ -15,7 +15,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
-from ensinfer import storage
+from ensinfer import parallel, storage
 from ensinfer.evidence.collection import Evidence
 from ensinfer.features.base import Features, as_table
 from ensinfer.features.chromosome import Chromosome
@@ -209,4 +209,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with parallel.using(parallel.available_cores()):
+        main()

@@ -1,4 +1,4 @@
-"""What release 0.1.0 stored still works. The archive holds its inputs, its config and its whole results folder."""
+"""What each release stored still works. An archive holds its inputs, its config and its whole results folder."""
 
 import tarfile
 from pathlib import Path
@@ -13,9 +13,9 @@ from ensinfer.config import Config
 from ensinfer.sources import PROJECT
 
 
-@pytest.fixture
-def folder(tmp_path):
-    with tarfile.open(Path(__file__).parent / "released" / "0.1.0.tar.xz") as archive:
+@pytest.fixture(params=sorted(Path(__file__).with_name("released").glob("*.tar.xz")), ids=lambda path: path.name)
+def folder(request, tmp_path):
+    with tarfile.open(request.param) as archive:
         archive.extractall(tmp_path, filter="data")
     return tmp_path
 

@@ -7,7 +7,7 @@ from ensinfer.errors import InputError
 if TYPE_CHECKING:
     from ensinfer.api import Result, infer, run
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["InputError", "Result", "infer", "run"]
 
 

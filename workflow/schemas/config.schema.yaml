@@ -74,7 +74,7 @@ $defs:
         title: Engine
         type: string
       image:
-        default: ensinfer:0.1.0
+        default: ensinfer:0.2.0
         description: An image built from containers/Dockerfile, or `beeline` for the original.
         title: Image
         type: string
