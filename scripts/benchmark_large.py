@@ -33,6 +33,9 @@ def plain_files(source: str, folder: Path) -> dict[str, Path]:
     (folder / "tfs.txt").write_text("\n".join(names))
     edges[edges.Gene1.isin(names)].to_csv(folder / "gold.csv", index=False)
     public = {role: path for role, path in resolve(spec).files.items() if role in ("expression", "time")}
+    if source == "dream5_1":  # whose samples have no names
+        pd.read_csv(public["expression"], sep="\t").T.add_prefix("chip").to_csv(folder / "expression.csv")
+        public["expression"] = folder / "expression.csv"
     return public | {"tfs": folder / "tfs.txt", "gold": folder / "gold.csv"}
 
 
@@ -45,6 +48,7 @@ def public(folder: Path, earlier: str = "") -> None:
             shutil.rmtree(out := folder / source / "earlier", ignore_errors=True)
             column["earlier release, s"] = measure("ensinfer", "run", *options(files), "--out", out, python=earlier)[0]
             column["ratio"] = column["earlier release, s"] / column["whole run, s"]
+            print(f"{source}: {column['ratio']:.2f} times as fast", flush=True)
     show("seconds", columns)
 
 

@@ -47,7 +47,9 @@ class Config(Settings):
         [], description="Methods that get the training regulators' edges as a prior: four runs for each split and fold."
     )
     models: Annotated[list[str], CommaList] = Field(
-        list(MODELS), min_length=1, description="The level-2 models to evaluate."
+        list(MODELS),
+        min_length=1,
+        description="The level-2 models to evaluate. Short of full effort, six of them run only if named.",
     )
     final_model: str | None = Field(
         None,

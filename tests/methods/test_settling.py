@@ -3,9 +3,12 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
+from support import call, options, simulated_files
 
 from ensinfer import parallel
+from ensinfer.config import Config
 from ensinfer.engines.native import run_native
 from ensinfer.engines.settings import Plan
 from ensinfer.errors import NotApplicableError
@@ -14,6 +17,7 @@ from ensinfer.inputs.dataset import Dataset
 from ensinfer.inputs.size import Size
 from ensinfer.kernels.settling import squared_error
 from ensinfer.methods import METHODS, forests
+from ensinfer.models import MODELS, OPTIONAL_MODELS
 from ensinfer.ranking import Ranking
 from ensinfer.simulate.design import Design
 from ensinfer.simulate.studies import simulated_study
@@ -72,6 +76,25 @@ def test_what_the_user_sets_wins_at_every_effort():
 )
 def test_the_effort_follows_the_size(genes, regulators, samples, effort):
     assert Size(genes, regulators, samples, 0, samples).suitable_effort == effort
+
+
+def test_optional_models_are_left_out_unless_named_or_at_full_effort():
+    def left_out(effort, **settings):
+        return Config(datasets={"data": {"source": "demo"}}, **settings).models_left_out(effort)
+
+    assert not left_out("full")
+    assert "svm" in left_out("settled")
+    assert "svm" not in left_out("economy", models=["context", "svm"]) + left_out("settled", final_model="svm")
+
+
+def test_a_settled_run_says_so_and_compares_the_papers_model(tmp_path):
+    files = simulated_files(tmp_path / "data", genes=40, regulators=12, series=4, hubs=0.3)
+    out = tmp_path / "out"
+    chosen = ("--effort", "settled", "--methods", "genie3", "--splits", "2", "--cores", "1", "--out", out)
+    assert "rankings have settled" in call("ensinfer", "run", *options(files), *chosen)
+    assert Layer.load(out / "work/scores/genie3.npz").origin.parameters == {"n_trees": None}
+    predictors = set(pd.read_csv(out / "metrics.tsv", sep="\t").predictor)
+    assert set(MODELS) - predictors == set(OPTIONAL_MODELS)
 
 
 def test_the_effort_is_stored(study, tmp_path):

@@ -1084,7 +1084,7 @@ properties:
     - xgboost
     - average_rank
     - vote
-    description: The level-2 models to evaluate.
+    description: The level-2 models to evaluate. Short of full effort, six of them run only if named.
     items:
       type: string
       enum:

@@ -17,7 +17,7 @@ LEVEL2 = "level 2"
 NEED_TIME = "as they need time"
 START = 0.8  # seconds for a job to load its libraries
 SNAKEMAKE_MEGABYTES = 200  # two processes
-SLACK = 1.5  # the formulas fit one job on a fast, idle machine, and a run cannot keep every core busy
+SLACK = 1.2  # the formulas fit one job on a fast, idle machine, and a run cannot keep every core busy
 
 
 class Cost(NamedTuple):
@@ -115,7 +115,8 @@ def forecast(config: Config, dataset: Dataset, gold: Gold, cores: int) -> Foreca
     largest = max(cost.megabytes for cost in parts.values())
     # Small jobs run side by side; large ones take all the cores.
     megabytes = SNAKEMAKE_MEGABYTES + max(largest, min(cores, len(parts)) * min(largest, 500))
-    seconds = 4 + SLACK * sum(cost.seconds for cost in parts.values()) / cores
+    cells = len(dataset.cells.names) if dataset.cells else 0  # which are read for the check, the pooling and activity
+    seconds = 4 + 2e-8 * cells * size.genes + SLACK * sum(cost.seconds for cost in parts.values()) / cores
     return Forecast(parts, foreign, left_out, seconds, megabytes)
 
 
