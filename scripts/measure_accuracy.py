@@ -80,19 +80,20 @@ def real() -> None:
 
 
 def calibration() -> None:
-    """Each half of the regulators gets its probabilities from a whole run on the other half."""
-    header("data", "predicted / observed (pairs), in bins of 0.1 with 50 pairs or more", "largest gap")
+    """Each half of the regulators gets its probabilities from a whole run on the other half, in three halvings."""
+    header("data", "predicted / observed (pairs), in bins of 0.1 with 150 pairs or more", "largest gap")
     for title, sources in (("DREAM", DREAM), *((source, [source]) for source in ("bsubtilis", "ecoli", "mesc_chip"))):
         predicted, observed = [], []
         for dataset, evidence, gold in map(study, sources):
-            for test in np.array_split(np.random.default_rng(0).permutation(gold.labelled), 2):
+            orders = (np.random.default_rng(seed).permutation(gold.labelled) for seed in range(3))
+            for test in (half for order in orders for half in np.array_split(order, 2)):
                 known = only_labels_of(gold, np.setdiff1d(gold.labelled, test))
                 network = final_network(dataset, Trial(evidence, known), "context")[0]
                 if network.calibration:
                     predicted.append(network.calibration(network.scores[test][evidence.candidates[test]]))
                     observed.append(gold.edges[test][evidence.candidates[test]])
         chances, truth = np.concatenate(predicted), np.concatenate(observed)
-        bins = [inside for tenth in range(1, 10) if (inside := (chances * 10).astype(int) == tenth).sum() >= 50]
+        bins = [inside for tenth in range(1, 10) if (inside := (chances * 10).astype(int) == tenth).sum() >= 150]
         cells = [f"{chances[inside].mean():.2f} / {truth[inside].mean():.2f} ({inside.sum()})" for inside in bins]
         row(title, ", ".join(cells), float(max(abs(chances[inside].mean() - truth[inside].mean()) for inside in bins)))
 

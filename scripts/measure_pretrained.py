@@ -110,7 +110,8 @@ def what_it_rests_on(folder: Path) -> None:
         study = public_study(source, folder)
         judged = judged_pairs(source, study)
         for name, scores in controls(source, folder).items():
-            rankings = [Ranking.of(scores[r, judged[r]], study.gold.edges[r, judged[r]]) for r in study.gold.with_edges]
+            rows = np.flatnonzero((study.gold.edges & judged).any(axis=1))
+            rankings = [Ranking.of(scores[r, judged[r]], study.gold.edges[r, judged[r]]) for r in rows]
             by_regulator = float(np.mean([ranking.average_precision for ranking in rankings]))
             table.setdefault(name, []).extend([precision(scores, study, judged), by_regulator])
     for name, values in table.items():

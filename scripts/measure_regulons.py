@@ -65,7 +65,7 @@ def assay_next() -> None:
     for source in ("bsubtilis", "ecoli"):
         dataset, evidence, gold = study(source)
         first, everyone, predicted = [], [], 0
-        for fold in deal(gold, gold.labelled, 3, 0):
+        for fold in (fold for seed in range(5) for fold in deal(gold, gold.labelled, 3, seed)):
             known = only_labels_of(gold, fold.train)
             answers = Answers(dataset, known, final_network(dataset, Trial(evidence, known), "context")[0])
             regulons = answers.regulons.listed()

@@ -93,6 +93,7 @@ def test_a_settled_run_says_so_and_compares_the_papers_model(tmp_path):
     chosen = ("--effort", "settled", "--methods", "genie3", "--splits", "2", "--cores", "1", "--out", out)
     assert "rankings have settled" in call("ensinfer", "run", *options(files), *chosen)
     assert Layer.load(out / "work/scores/genie3.npz").origin.parameters == {"n_trees": None}
+    assert "fewer trees, sweeps and resamples than published" in (out / "report.html").read_text()
     predictors = set(pd.read_csv(out / "metrics.tsv", sep="\t").predictor)
     assert set(MODELS) - predictors == set(OPTIONAL_MODELS)
 

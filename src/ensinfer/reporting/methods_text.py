@@ -4,6 +4,7 @@ from importlib.metadata import version
 
 from ensinfer import __version__
 from ensinfer.evidence.collection import Evidence
+from ensinfer.inputs.dataset import Effort
 from ensinfer.methods import METHODS
 from ensinfer.models import MODELS
 from ensinfer.regulons.answers import Answers
@@ -30,10 +31,14 @@ def _data(answers: Answers, summary: Summary) -> str:
     )
 
 
-def _level1(evidence: Evidence) -> list[str]:
+def _level1(evidence: Evidence, effort: Effort) -> list[str]:
     methods = [f"{name} [{METHODS[name].citation}]" for name in evidence.layers if name in METHODS]
     others = [name for name in evidence.layers if name not in METHODS]
     sentences = [f"Every regulator-gene pair was scored by {_listed(methods)}."] if methods else []
+    if methods and effort != "full":
+        sentences.append(
+            f"These ran with fewer trees, sweeps and resamples than published (EnsInfer's effort '{effort}')."
+        )
     return sentences + ([f"Further evidence came from {_listed(others)}."] if others else [])
 
 
@@ -78,7 +83,7 @@ def methods_paragraph(
     return " ".join(
         [
             _data(answers, summary),
-            *_level1(evidence),
+            *_level1(evidence, answers.dataset.effort),
             *_level2(answers, summary),
             *_evaluation(summary, splits, plain_splits),
             "Regulator activity was estimated by ridge regression of each sample on the signed regulons.",
