@@ -58,7 +58,7 @@ def row_blocks(regulators: np.ndarray, evidence: Evidence) -> list[np.ndarray]:
 def as_table(features: Features, shape: tuple[int, int], kept: np.ndarray | None = None) -> np.ndarray:
     """Pairs x features, for all pairs or for those kept."""
     table = np.empty((len(features), shape[0] * shape[1] if kept is None else np.count_nonzero(kept)), np.float32)
-    at = None if kept is None else np.nonzero(kept)
+    at = slice(None) if kept is None else np.flatnonzero(kept)
     for row, values in zip(table, features.values(), strict=True):
-        row[:] = np.broadcast_to(values, shape).ravel() if at is None else np.broadcast_to(values, shape)[at]
+        row[:] = np.broadcast_to(values, shape).ravel()[at]
     return table.T
