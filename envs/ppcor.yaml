@@ -2,8 +2,8 @@
 channels:
 - conda-forge
 dependencies:
-- python=3.12
+- python=3.14
 - numpy=2.4.6
-- pydantic=2.14.1
+- pydantic=2.13.5
 - threadpoolctl=3.7.0
 - typer=0.27.3

@@ -40,14 +40,14 @@ class Study:
     gold: Gold
 
     @classmethod
-    def of(cls, dataset: Dataset, layers: list[Layer], gold: Gold) -> "Study":
+    def of(cls, dataset: Dataset, layers: list[Layer], gold: Gold) -> Study:
         evidence = collect_evidence(dataset, layers)
         return cls(dataset, evidence, GeneNeighbours.of(evidence.coexpression, dataset.gene_table), gold)
 
     def context(self, left: Gold) -> np.ndarray:
         return pair_scores(self.evidence, left)
 
-    def shuffled(self) -> "Study":
+    def shuffled(self) -> Study:
         """Each gene's values in an order of their own, with the correlation as the only layer."""
         dataset = replace(self.dataset, expression=np.random.default_rng(0).permuted(self.dataset.expression, axis=1))
         method = METHODS["correlation"]

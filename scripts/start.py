@@ -1,4 +1,4 @@
-"""Set up .venv from the lock file, then run the demo or the tests. Needs nothing but Python 3.11 or later.
+"""Set up .venv from the lock file, then run the demo or the tests. uv finds or fetches the right Python.
 
 python3 scripts/start.py demo [snakemake options]
 python3 scripts/start.py test [pytest options]
@@ -8,6 +8,7 @@ python3 scripts/start.py install
 import os
 import subprocess
 import sys
+import tempfile
 import venv
 from pathlib import Path
 
@@ -21,23 +22,29 @@ COMMANDS = {
 }
 
 
-def run(program: str, *arguments: str) -> None:
+def run(program: Path, *arguments: str) -> None:
     own = {"PATH": f"{TOOLS}{os.pathsep}{os.environ['PATH']}", "VIRTUAL_ENV": str(ENVIRONMENT)}
-    if status := subprocess.run([TOOLS / program, *arguments], cwd=ROOT, env=os.environ | own, check=False).returncode:
+    if status := subprocess.run([program, *arguments], cwd=ROOT, env=os.environ | own, check=False).returncode:
         sys.exit(status)
 
 
+def install() -> None:
+    sync = ("sync", "--frozen", "--inexact", "--compile-bytecode")
+    if (TOOLS / "uv").exists():
+        run(TOOLS / "uv", *sync)
+        return
+    with tempfile.TemporaryDirectory() as folder:  # not in .venv, which may need another Python than this one
+        venv.create(folder, with_pip=True, symlinks=True)
+        run(Path(folder, "bin", "python"), "-m", "pip", "install", "--quiet", "uv")
+        run(Path(folder, "bin", "uv"), *sync)
+
+
 def main() -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036 (this file is the first that an older Python meets)
-        sys.exit("EnsInfer needs Python 3.11 or later")
     if len(sys.argv) < 2 or sys.argv[1] not in COMMANDS:
         sys.exit(__doc__)
-    if not (TOOLS / "uv").exists():
-        venv.create(ENVIRONMENT, with_pip=True, symlinks=True)
-        run("python", "-m", "pip", "install", "--quiet", "uv")
-    run("uv", "sync", "--frozen", "--inexact", "--compile-bytecode", "--python", str(TOOLS / "python"))
+    install()
     if command := COMMANDS[sys.argv[1]]:
-        run(*command, *sys.argv[2:])
+        run(TOOLS / command[0], *command[1:], *sys.argv[2:])
 
 
 if __name__ == "__main__":

@@ -118,7 +118,7 @@ class RealExamples:
     weights: np.ndarray  # those of a species' edges add up to 1
 
     @classmethod
-    def of(cls, species: str, study: Study) -> "RealExamples":
+    def of(cls, species: str, study: Study) -> RealExamples:
         evidence = Evidence.collect(study.dataset, study.layers)
         coexpression = evidence.coexpression
         assert coexpression

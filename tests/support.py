@@ -56,7 +56,7 @@ def scores_of(method, dataset, seed=0, **settings):
 
 def dream(folder):
     """A recorded run's input, with genes and samples in the file's order."""
-    frame = pd.read_csv(folder / "ExpressionData.csv", index_col=0, float_precision="round_trip")
+    frame = pd.read_csv(folder / "ExpressionData.csv", index_col=0)
     times = pd.read_csv(folder / "PseudoTime.csv", index_col=0).iloc[:, 0].to_numpy()
     return replace(dataset_of(frame.to_numpy(), series=np.split(times, 10)), genes=list(frame.index))
 
@@ -77,7 +77,7 @@ def interleaved(dataset, stable=False):
 
 def recorded(path, genes, sep="\t", **options):
     """An edge list as a genes x genes matrix."""
-    edges = pd.read_csv(path, sep=sep, float_precision="round_trip", **options)
+    edges = pd.read_csv(path, sep=sep, **options)
     matrix = edges.pivot_table(edges.columns[2], edges.columns[0], edges.columns[1], aggfunc="max")
     return matrix.reindex(index=genes, columns=genes).fillna(0).to_numpy()
 

@@ -11,7 +11,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
-        with: {python-version: "3.11"}
+        with: {python-version-file: .python-version}
       - run: bash .ci/run
 
   containers:
@@ -23,6 +23,6 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
-        with: {python-version: "3.11"}
+        with: {python-version-file: .python-version}
       - run: python3 scripts/start.py install
       - run: .venv/bin/pytest -m deployment "tests/deployment/test_real_containers.py::test_docker[${{ matrix.image }}]"

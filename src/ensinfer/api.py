@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
@@ -38,7 +38,7 @@ from ensinfer.reporting.summary import Summary
 from ensinfer.reporting.verdict import verdict
 
 File = str | os.PathLike[str]
-Tabular: TypeAlias = pd.DataFrame | pd.Series | Iterable[Any] | File
+type Tabular = pd.DataFrame | pd.Series | Iterable[Any] | File
 # The others are about files and jobs, which only the workflow has.
 RUN_SETTINGS = set(Config.model_fields) - {"datasets", "results", "shards", "method_minutes"}
 

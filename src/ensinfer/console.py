@@ -24,7 +24,7 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() or char == "\n" else repr(char)[1:-1] for char in text)
 
 
-def warn_about(notes: Iterable["Note"]) -> None:
+def warn_about(notes: Iterable[Note]) -> None:
     for note in notes:
         if note.warning:
             say(f"Warning: {note.text}")

@@ -5,12 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any, TypeVar
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 Progress = Callable[[int, int], None]  # (done, all)
 
 _job: ContextVar[tuple[int, Progress | None]] = ContextVar("job", default=(1, None))
@@ -31,7 +29,7 @@ def using(threads: int, progress: Progress | None = None) -> Iterator[None]:
         _job.reset(token)
 
 
-def each(function: Callable[[Item], Result], items: Sequence[Item] | Any) -> Iterator[Result]:
+def each[Item, Result](function: Callable[[Item], Result], items: Sequence[Item] | Any) -> Iterator[Result]:
     """`map`, in order, on the job's threads."""
     threads, progress = _job.get()
     if threads == 1 and progress is None:

@@ -14,7 +14,7 @@ class Ranking(NamedTuple):
     pairs: int
 
     @classmethod
-    def of(cls, scores: np.ndarray, labels: np.ndarray) -> "Ranking":
+    def of(cls, scores: np.ndarray, labels: np.ndarray) -> Ranking:
         """There must be a true edge."""
         ordered = np.sort(scores)
         if np.isnan(ordered[-1]):

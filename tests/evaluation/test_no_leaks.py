@@ -30,7 +30,7 @@ def relabelled(gold, regulators, seed=0):
 def evidence(study):
     """With locus tags for names, so that every block applies."""
     dataset = replace(study.dataset, genes=[f"BSU{10 * number:05}" for number in range(len(study.dataset.genes))])
-    return collect_evidence(dataset, map(Layer, study.evidence.layers, study.evidence.scores))
+    return collect_evidence(dataset, map(Layer, study.evidence.layers, study.evidence.scores, strict=True))
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -16,7 +16,7 @@ def test_targets_beside_their_regulator_are_found_only_where_names_give_the_orde
     gold = Gold(np.isin(places - places[study.dataset.regulators, None], (1, 2)), np.arange(24))
 
     def ratio(names):
-        layers = map(Layer, study.evidence.layers, study.evidence.scores)
+        layers = map(Layer, study.evidence.layers, study.evidence.scores, strict=True)
         evidence = collect_evidence(replace(study.dataset, genes=names), layers)
         return evaluate(MODELS["context"], "model", Trial(evidence, gold, make_splits(gold, 3, 0))).mean()
 

@@ -1,15 +1,13 @@
 """Which regulators are held out from which fit: the splits, the calibration's folds and those of the priors."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
 from ensinfer import parallel
 from ensinfer.features.twins import twin_groups
 from ensinfer.inputs.dataset import Gold
-
-Result = TypeVar("Result")
 
 # With fewer regulators that have known edges, an accuracy or a probability would say more about them than the model.
 FEWEST_TO_JUDGE = 6
@@ -25,7 +23,7 @@ class Fold(NamedTuple):
     name: str = ""
 
 
-def run_folds(work: Callable[[Fold], Result], folds: Sequence[Fold]) -> list[Result]:
+def run_folds[Result](work: Callable[[Fold], Result], folds: Sequence[Fold]) -> list[Result]:
     return list(parallel.each(work, folds))
 
 

@@ -41,9 +41,7 @@ class Accuracy:
     held_out_share: float = TEST_SHARE
 
     @classmethod
-    def of(
-        cls, predictor: str, kind: Kind, splits: list[Measurement], held_out_share: float = TEST_SHARE
-    ) -> "Accuracy":
+    def of(cls, predictor: str, kind: Kind, splits: list[Measurement], held_out_share: float = TEST_SHARE) -> Accuracy:
         metrics = dict(zip(METRICS, np.array([split.metrics for split in splits]).T.tolist(), strict=True))
         precisions = np.mean([split.precisions for split in splits], axis=0)
         return cls(predictor, kind, metrics, precisions.tolist(), held_out_share)

@@ -46,7 +46,7 @@ class Coexpression:
     has_spreads: np.ndarray
 
     @classmethod
-    def of(cls, dataset: Dataset) -> "Coexpression":
+    def of(cls, dataset: Dataset) -> Coexpression:
         unit = unit_rows(dataset.expression)
         components = whitened(unit, SHRINKAGE)[:, -MOST_COMPONENTS:]
         components = divide(components, np.linalg.norm(components, axis=1, keepdims=True)).astype(np.float32)

@@ -43,7 +43,7 @@ class Evidence:
     pretrained: Pretrained | None = None  # added by `models.pretrained.with_pretrained`
 
     @classmethod
-    def collect(cls, dataset: Dataset, layers: Iterable[Layer]) -> "Evidence":
+    def collect(cls, dataset: Dataset, layers: Iterable[Layer]) -> Evidence:
         none = np.empty((0, *dataset.candidates.shape), np.float32)
         evidence = cls([], none, none, dataset.regulators, dataset.candidates).with_layers(layers)
         if not evidence.layers:
@@ -51,7 +51,7 @@ class Evidence:
             raise InputError(f"none of the chosen methods applies to this data set: {reasons}")
         return replace(evidence, coexpression=Coexpression.of(dataset))
 
-    def with_layers(self, layers: Iterable[Layer]) -> "Evidence":
+    def with_layers(self, layers: Iterable[Layer]) -> Evidence:
         """Each is added, or takes the place of the layer of its name."""
         strengths = dict(zip(self.layers, self.scores, strict=True))
         ranked = dict(zip(self.layers, self.ranks, strict=True))
@@ -87,7 +87,7 @@ class Evidence:
             names, scores, ranks, self.regulators, self.candidates, origins, measured, signs, self.coexpression
         )
 
-    def only(self, layers: list[str]) -> "Evidence":
+    def only(self, layers: list[str]) -> Evidence:
         if layers == self.layers:
             return self
         positions = [self.layers.index(name) for name in layers]
@@ -156,7 +156,7 @@ class Evidence:
         storage.save(path, "evidence", header, arrays)
 
     @classmethod
-    def load(cls, path: Path) -> "Evidence":
+    def load(cls, path: Path) -> Evidence:
         with storage.opened(path, "evidence") as (header, arrays):
             coexpression = storage.under("coexpression", arrays)
             weights = storage.under("pretrained", arrays)

@@ -29,7 +29,7 @@ class Origin:
     notes: list[Note] = field(default_factory=list)
 
     @classmethod
-    def from_header(cls, stored: dict[str, Any]) -> "Origin":
+    def from_header(cls, stored: dict[str, Any]) -> Origin:
         return replace(cls(**stored), notes=[Note(*note) for note in stored.get("notes", [])])
 
 
@@ -42,18 +42,18 @@ class Layer:
     origin: Origin = field(default_factory=Origin)
 
     @classmethod
-    def skip(cls, name: str, reason: str, failed: bool = False) -> "Layer":
+    def skip(cls, name: str, reason: str, failed: bool = False) -> Layer:
         return cls(name, np.empty((0, 0), np.float32), origin=Origin(skipped=reason, failed=failed))
 
     @classmethod
-    def silent(cls, name: str, shape: tuple[int, ...]) -> "Layer":
+    def silent(cls, name: str, shape: tuple[int, ...]) -> Layer:
         """One that has measured no pair."""
         return cls(name, np.zeros(shape, np.float32), measured=np.zeros(shape, bool))
 
     @classmethod
     def checked(
         cls, name: str, values: np.ndarray, dataset: Dataset, signed: bool, targets: np.ndarray | None = None
-    ) -> "Layer":
+    ) -> Layer:
         """In single precision, with self-pairs at 0."""
         targets = np.arange(len(dataset.genes)) if targets is None else targets
         values = values.astype(np.float32, order="C")
@@ -64,7 +64,7 @@ class Layer:
         return cls(name, values, signed)
 
     @classmethod
-    def join(cls, shards: list["Layer"]) -> "Layer":
+    def join(cls, shards: list[Layer]) -> Layer:
         if incomplete := [shard for shard in shards if shard.origin.skipped]:
             return incomplete[0]
         if len(shards) == 1:
@@ -72,10 +72,10 @@ class Layer:
         whole = replace(shards[0], values=np.hstack([shard.values for shard in shards]))
         return whole.noting(seconds=sum(shard.origin.seconds for shard in shards))
 
-    def noting(self, **origin: Any) -> "Layer":
+    def noting(self, **origin: Any) -> Layer:
         return replace(self, origin=replace(self.origin, **origin))
 
-    def padded(self, shape: tuple[int, ...]) -> "Layer":
+    def padded(self, shape: tuple[int, ...]) -> Layer:
         """For a data set with regulators that lack expression. They come last, and their pairs are not measured."""
         if self.values.shape == shape:
             return self
@@ -92,7 +92,7 @@ class Layer:
         save_layers(path, [self])
 
     @classmethod
-    def load(cls, path: Path) -> "Layer":
+    def load(cls, path: Path) -> Layer:
         return load_layers(path)[0]
 
 

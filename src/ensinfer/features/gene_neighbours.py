@@ -34,7 +34,7 @@ class Adjacency:
     same_operon: np.ndarray
 
     @classmethod
-    def of(cls, table: GeneTable, profiles: np.ndarray) -> "Adjacency":
+    def of(cls, table: GeneTable, profiles: np.ndarray) -> Adjacency:
         own = np.arange(len(profiles))[:, None]
         order = np.lexsort((table.starts, table.chromosomes))
         places = order.argsort()
@@ -70,7 +70,7 @@ class GeneNeighbours:
     adjacency: Adjacency | None
 
     @classmethod
-    def of(cls, coexpression: Coexpression, gene_table: GeneTable | None = None) -> "GeneNeighbours":
+    def of(cls, coexpression: Coexpression, gene_table: GeneTable | None = None) -> GeneNeighbours:
         profiles = coexpression.whitened
         table = gene_table if gene_table and (gene_table.starts >= 0).any() else _table_of_loci(coexpression.loci)
         adjacency = Adjacency.of(table, profiles) if table else None

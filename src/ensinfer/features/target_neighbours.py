@@ -52,7 +52,7 @@ class Neighbourhood:
         total[:, listed], largest[:, listed] = weigh_targets(
             self.edges, pairs.rows[listed], pairs.genes[listed], self.neighbours, self.tables[1]
         )
-        return dict(zip(self.names, map(Support, total, largest), strict=True))
+        return dict(zip(self.names, map(Support, total, largest, strict=True), strict=True))
 
 
 class Coexpressed:

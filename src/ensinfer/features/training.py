@@ -22,7 +22,7 @@ class Training:
     edges: np.ndarray  # those of them that are edges
 
     @classmethod
-    def of(cls, gold: Gold, regulators: np.ndarray, candidates: np.ndarray) -> "Training":
+    def of(cls, gold: Gold, regulators: np.ndarray, candidates: np.ndarray) -> Training:
         """The labels of these regulators, and no trace of any other's."""
         known = np.zeros_like(candidates)
         known[regulators] = candidates[regulators]
@@ -42,11 +42,11 @@ class Training:
         """Whether there are both edges and non-edges."""
         return bool(self.edges.any() and (self.known & ~self.edges).any())
 
-    def without_labels(self) -> "Training":
+    def without_labels(self) -> Training:
         nothing = np.broadcast_to(False, self.known.shape)
         return Training(nothing, nothing)
 
-    def of_some_regulators(self, most_pairs: int, seed: int) -> "Training":
+    def of_some_regulators(self, most_pairs: int, seed: int) -> Training:
         """Itself or, if it has more pairs, the labels of a random part of its regulators."""
         regulators, count = self.regulators, max(1, most_pairs // self.known.shape[1])
         if len(regulators) <= count:

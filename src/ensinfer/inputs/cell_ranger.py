@@ -37,7 +37,7 @@ def read_10x_folder(folder: Path, spec: DatasetSpec) -> Matrix:
     listed = Table.read(member("features.tsv", "genes.tsv"))
     barcodes = Table.read(member("barcodes.tsv")).column(0)
     try:
-        values = mmread(matrix_file).T
+        values = mmread(matrix_file, spmatrix=False).T
     except (*READING_FAULTS, EOFError, OverflowError, MemoryError) as error:
         raise InputError(f"{matrix_file}: is not a readable Matrix Market file ({error})") from None
     features = {title: listed.column(at) for at, title in enumerate(("id", "symbol", "feature_type"))}

@@ -36,14 +36,14 @@ class Expression:
     values: Values
     fewest_samples: int = MIN_SAMPLES
 
-    def of_genes(self, kept: Any) -> "Expression":
+    def of_genes(self, kept: Any) -> Expression:
         return replace(self, genes=[self.genes[at] for at in kept], values=self.values.of_genes(np.array(kept, int)))
 
-    def of_samples(self, kept: Any) -> "Expression":
+    def of_samples(self, kept: Any) -> Expression:
         values = self.values.of_samples(np.array(kept, int))
         return replace(self, samples=[self.samples[at] for at in kept], values=values)
 
-    def checked(self, when: str) -> "Expression":
+    def checked(self, when: str) -> Expression:
         if len(self.genes) < MIN_GENES or len(self.samples) < self.fewest_samples:
             raise InputError(
                 f"{self.source}: has {len(self.genes)} genes and {len(self.samples)} samples{when}; "
@@ -69,7 +69,7 @@ class Survey:
     has_missing: bool
 
     @classmethod
-    def of(cls, expression: Expression) -> "Survey":
+    def of(cls, expression: Expression) -> Survey:
         expression = expression.of_genes(expression.values.genes.argsort())  # as stored, so that nothing is moved
         totals = np.zeros(len(expression.samples))
         lowest, highest, is_whole, has_missing = 0.0, 0.0, True, False

@@ -192,7 +192,7 @@ def _dates(source: str, cells: list[str]) -> dict[str, float]:
     def read(day_first: bool) -> list[datetime] | None:
         try:
             moments = [parse(cell, dayfirst=day_first and not cell[:4].isdigit(), ignoretz=True) for cell in cells]
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             return None
         for cell, moment in zip(cells, moments, strict=True):  # dateutil turns 13/01 round without a word
             if (first := re.match(r"(\d\d?)[-/.]\d", cell)) and int(first[1]) != (moment.month, moment.day)[day_first]:

@@ -91,7 +91,6 @@ def _read(path: Path) -> Any:
             keep_default_na=False,
             index_col=False,
             encoding="utf-8-sig",
-            float_precision="round_trip",
             low_memory=False,
         ).set_index(titles[0])
     except (ValueError, EOFError, OSError, zlib.error) as error:

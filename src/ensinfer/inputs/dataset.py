@@ -43,14 +43,14 @@ class GeneTable:
     operons: np.ndarray  # genes that are predicted to share a transcript share a number
 
     @classmethod
-    def unknown(cls, genes: int) -> "GeneTable":
+    def unknown(cls, genes: int) -> GeneTable:
         text, number = np.full(genes, ""), np.full(genes, -1)
         return cls(text, text, number, number, text, number)
 
-    def take(self, genes: np.ndarray) -> "GeneTable":
+    def take(self, genes: np.ndarray) -> GeneTable:
         return GeneTable(*(column[genes] for column in vars(self).values()))
 
-    def followed_by(self, other: "GeneTable") -> "GeneTable":
+    def followed_by(self, other: GeneTable) -> GeneTable:
         return GeneTable(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
 
 
@@ -62,7 +62,7 @@ class Cells:
     metacells: np.ndarray  # each cell's position among the samples
     table: SampleTable
 
-    def in_metacells(self, new_positions: np.ndarray) -> "Cells":
+    def in_metacells(self, new_positions: np.ndarray) -> Cells:
         """Those whose metacell has a new position; -1 drops one."""
         metacells = new_positions[self.metacells]
         kept = metacells >= 0
@@ -132,7 +132,7 @@ class Dataset:
     def has_binary_priors(self) -> bool:
         return self.priors is not None and bool(np.isin(self.priors, (-1, 0, 1)).all())
 
-    def subset(self, genes: np.ndarray | None = None, samples: np.ndarray | None = None) -> "Dataset":
+    def subset(self, genes: np.ndarray | None = None, samples: np.ndarray | None = None) -> Dataset:
         """By ascending positions, or by masks. A series that is left with a single time is dropped."""
         genes = np.arange(len(self.genes))[slice(None) if genes is None else genes]
         samples = np.arange(len(self.samples))[slice(None) if samples is None else samples]
@@ -158,7 +158,7 @@ class Dataset:
             unexpressed=int((~self.has_expression[genes]).sum()),
         )
 
-    def with_regulators(self, names: Sequence[str]) -> "Dataset":
+    def with_regulators(self, names: Sequence[str]) -> Dataset:
         """With further regulators that have no expression. They come last, so all other positions stay."""
         if not names:
             return self
@@ -171,7 +171,7 @@ class Dataset:
             unexpressed=self.unexpressed + len(names),
         )
 
-    def expressed(self) -> "Dataset":
+    def expressed(self) -> Dataset:
         """What the level-1 methods are given."""
         return self.subset(genes=self.has_expression) if self.unexpressed else self
 
@@ -201,7 +201,7 @@ class Dataset:
         storage.save(path, "dataset", header, arrays)
 
     @classmethod
-    def load(cls, path: Path) -> "Dataset":
+    def load(cls, path: Path) -> Dataset:
         with storage.opened(path, "dataset") as (header, arrays):
 
             def table(prefix: str, headings: list[str]) -> SampleTable:
@@ -245,7 +245,7 @@ class Gold:
     signs: np.ndarray | None = None  # regulators x genes: 1 activates, -1 represses, 0 not stated; None if none is
 
     @classmethod
-    def empty(cls, regulators: int, genes: int) -> "Gold":
+    def empty(cls, regulators: int, genes: int) -> Gold:
         return cls(np.zeros((regulators, genes), bool), np.empty(0, np.int64))
 
     @property
@@ -258,7 +258,7 @@ class Gold:
         storage.save(path, "gold", {"shape": self.edges.shape, "notes": self.notes}, arrays)
 
     @classmethod
-    def load(cls, path: Path) -> "Gold":
+    def load(cls, path: Path) -> Gold:
         with storage.opened(path, "gold") as (header, arrays):
             edges, signs = np.zeros(header["shape"], bool), None
             edges.flat[arrays["edges"]] = True

@@ -18,7 +18,7 @@ def read_embeddings(path: Path, cells: list[str]) -> dict[str, np.ndarray]:
         maps = file.get("obsm")
         if not isinstance(maps, h5py.Group):
             return {}
-        names = anndata.io.read_elem(file["obs"][file["obs"].attrs["_index"]])
+        names = np.asarray(anndata.io.read_elem(file["obs"][file["obs"].attrs["_index"]]))
         place = {str(name).strip(): position for position, name in enumerate(names)}
         rows = [place.get(cell, -1) for cell in cells]
         flat = {name: one for name, one in maps.items() if isinstance(one, h5py.Dataset) and one.ndim == 2}

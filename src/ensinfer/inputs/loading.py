@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -18,10 +17,8 @@ from ensinfer.inputs.matrix import Matrix
 from ensinfer.inputs.spec import FILE_ROLES, DatasetSpec
 from ensinfer.inputs.tables import Table
 
-Spec = TypeVar("Spec", bound=DatasetSpec)
 
-
-def resolve(spec: Spec) -> Spec:
+def resolve[Spec: DatasetSpec](spec: Spec) -> Spec:
     """Public data as files on this machine. Whatever the user set wins."""
     if spec.tf_list:
         spec = spec.model_copy(update={"tfs": public.fetch(f"lists/{spec.tf_list}_tfs.txt")})

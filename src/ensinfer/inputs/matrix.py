@@ -30,13 +30,13 @@ class Matrix:
     features: np.ndarray | None = None  # the rows of `values` that `rows` names, if not all
     notes: list[Note] = field(default_factory=list)
 
-    def transposed(self) -> "Matrix":
+    def transposed(self) -> Matrix:
         """From samples in rows, whose further columns then are a sample table."""
         columns = {title: as_column(cells) for title, cells in self.other_names.items() if title}
         sheet = Sheet(self.source, self.rows, columns) if columns else None
         return replace(self, rows=self.columns, columns=self.rows, values=self.values.T, other_names={}, sheet=sheet)
 
-    def without_row_names(self) -> "Matrix":
+    def without_row_names(self) -> Matrix:
         """Where what were taken for names are the counts of one more gene."""
         values = np.column_stack([np.array(self.rows, float), self.values])
         return replace(

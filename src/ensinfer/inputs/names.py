@@ -48,7 +48,7 @@ class Names:
         self.exact = {**aliases, **self.own}
 
     @classmethod
-    def of(cls, dataset: Dataset) -> "Names":
+    def of(cls, dataset: Dataset) -> Names:
         return cls(dataset.genes, dataset.aliases, dataset.dropped_genes)
 
     def _index(self, key: Callable[[str], str], spellings: Mapping[str, str]) -> dict[str, str]:

@@ -27,7 +27,7 @@ class Pairs:
     lines: np.ndarray | None = None
     entries: np.ndarray | None = None  # a matrix's; the pairs that are left out hold 0
 
-    def swapped(self) -> "Pairs":
+    def swapped(self) -> Pairs:
         return replace(
             self,
             regulator_names=self.target_names,

@@ -60,7 +60,8 @@ def _times(samples: list[str], described: Description) -> np.ndarray:
     series = described.timing.series.values() if described.timing else ()
     known = {sample: time for one in series for sample, time in one.items()}
     ranks = np.unique([known.get(sample, -np.inf) for sample in samples], return_inverse=True)[1]
-    return ranks * min(MOST_TIMES, ranks.max() + 1) // (ranks.max() + 1)
+    distinct = int(ranks.max()) + 1
+    return ranks * min(MOST_TIMES, distinct) // distinct
 
 
 def _responsive(expression: Expression, title: str, described: Description) -> np.ndarray:

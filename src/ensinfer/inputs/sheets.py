@@ -33,7 +33,7 @@ class Sheet:
         titles = {heading(title): title for title in reversed(self.columns)}
         return next((titles[name] for name in headings if name in titles), None)
 
-    def take(self, rows: np.ndarray) -> "Sheet":
+    def take(self, rows: np.ndarray) -> Sheet:
         return replace(
             self,
             samples=[self.samples[row] for row in rows],

@@ -26,18 +26,18 @@ class Size(NamedTuple):
     @classmethod
     def from_counts(
         cls, genes: int, regulators: int, samples: int, series: list, pseudotime: bool, effort: Effort = "full"
-    ) -> "Size":
+    ) -> Size:
         points = [min(len(set(times)), POINTS_ON_A_BRANCH if pseudotime else samples) for _, _, times in series]
         timed = len({sample for _, members, _ in series for sample in members})
         return cls(genes, regulators, samples, sum(points) - len(points), 0 if pseudotime else samples - timed, effort)
 
     @classmethod
-    def of(cls, dataset: Dataset) -> "Size":
+    def of(cls, dataset: Dataset) -> Size:
         counts = len(dataset.genes), len(dataset.regulators), len(dataset.samples)
         return cls.from_counts(*counts, dataset.series, dataset.pseudotime, dataset.effort)
 
     @classmethod
-    def of_file(cls, path: Path) -> "Size":
+    def of_file(cls, path: Path) -> Size:
         """Without reading the expression values."""
         with storage.opened(path, "dataset") as (header, arrays):
             counts = len(header["genes"]), len(arrays["regulators"]), len(header["samples"])

@@ -26,14 +26,14 @@ class Table:
     rows: list[Row]
 
     @classmethod
-    def read(cls, path: Path) -> "Table":
+    def read(cls, path: Path) -> Table:
         rows = list(read_rows(path))
         if not rows:
             raise InputError(f"{path}: the file is empty")
         return cls(str(path), rows)
 
     @classmethod
-    def of(cls, source: str, rows: Iterable[Iterable[object]]) -> "Table":
+    def of(cls, source: str, rows: Iterable[Iterable[object]]) -> Table:
         return cls(source, [Row(line, [str(cell).strip() for cell in row]) for line, row in enumerate(rows, 1)])
 
     @property

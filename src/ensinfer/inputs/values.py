@@ -50,23 +50,23 @@ class Values:
     log: bool = False
 
     @classmethod
-    def of(cls, store: Any) -> "Values":
+    def of(cls, store: Any) -> Values:
         store = store if isinstance(store, OnDisk) else as_sparse(store)
         return cls(store, np.arange(store.shape[0]), np.arange(store.shape[1]))
 
-    def of_genes(self, kept: Any) -> "Values":
+    def of_genes(self, kept: Any) -> Values:
         return replace(self, genes=self.genes[kept])
 
-    def of_samples(self, kept: Any) -> "Values":
+    def of_samples(self, kept: Any) -> Values:
         return replace(self, samples=self.samples[kept], factors=None if self.factors is None else self.factors[kept])
 
-    def merged(self, groups: np.ndarray, weights: np.ndarray) -> "Values":
+    def merged(self, groups: np.ndarray, weights: np.ndarray) -> Values:
         """With the weighted sum of the genes of each group."""
         count = groups.max() + 1
         merging = as_sparse((weights, (self.genes, groups)), (self.store.shape[1], count))
         return replace(self, merging=merging, genes=np.arange(count))
 
-    def settled(self) -> "Values":
+    def settled(self) -> Values:
         """The same, stored in its own order if it is in memory, so that no sum depends on the order of the file."""
         if isinstance(self.store, OnDisk):
             return self

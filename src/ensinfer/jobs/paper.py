@@ -39,7 +39,7 @@ def _our_table(network: str, evidence: Path) -> Any:
 def experiment(interval: int, inputs: str, out: Out, evidence: Files = None) -> None:
     """On the recorded scores or, given each network's evidence, on ours."""
     networks = dream.networks_at(interval)
-    given = map(_our_table, networks, evidence) if evidence else map(dream.recorded_table, networks)
+    given = map(_our_table, networks, evidence, strict=True) if evidence else map(dream.recorded_table, networks)
     _write(
         out, [{"interval": interval} | row for row in dream.run_experiment(list(given), inputs, recorded=not evidence)]
     )

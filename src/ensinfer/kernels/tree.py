@@ -49,9 +49,7 @@ class Workspace(NamedTuple):
     twins: np.ndarray  # rows with one number here are known to agree in every predictor
 
     @classmethod
-    def for_codes(
-        cls, codes: np.ndarray, odds: np.ndarray | None = None, twins: np.ndarray | None = None
-    ) -> "Workspace":
+    def for_codes(cls, codes: np.ndarray, odds: np.ndarray | None = None, twins: np.ndarray | None = None) -> Workspace:
         predictors, rows = codes.shape
         padded = np.zeros(LEVELS * LANES + 8, np.int64)
         aligned = -padded.ctypes.data % 64 // 8

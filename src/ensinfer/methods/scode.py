@@ -64,7 +64,7 @@ def scode(dataset: Dataset, parameters: Parameters, targets: np.ndarray, seed: i
     varies = np.ptp(dataset.expression, axis=1) > 0
     best = np.zeros((len(dataset.regulators), len(targets)))
     for course in courses(replace(dataset, expression=dataset.expression * varies[:, None]), parameters.max_points):
-        dimensions = min(parameters.dimensions, varies.sum(), len(course.times))
+        dimensions = min(parameters.dimensions, int(varies.sum()), len(course.times))
         rates = [course.search(dimensions, parameters.iterations, generator) for _ in range(parameters.restarts)]
         effects = course.effects(rates, dataset.regulators)[:, targets]
         np.copyto(best, effects, where=np.abs(effects) > np.abs(best))

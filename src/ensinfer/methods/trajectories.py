@@ -62,7 +62,7 @@ class Transitions(NamedTuple):
     steps: np.ndarray  # the time between them, always positive
 
     @classmethod
-    def of(cls, series: list[Trajectory]) -> "Transitions":
+    def of(cls, series: list[Trajectory]) -> Transitions:
         steps = np.concatenate([np.diff(one.times) for one in series])
         if len(steps) < FEWEST_TRANSITIONS:
             raise NotApplicableError(f"needs {FEWEST_TRANSITIONS} steps in time, and the data set has {len(steps)}")

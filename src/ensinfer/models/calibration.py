@@ -20,7 +20,7 @@ class Calibration(NamedTuple):
     log_odds: np.ndarray
 
     @classmethod
-    def fit(cls, scores: np.ndarray, labels: np.ndarray) -> "Calibration":
+    def fit(cls, scores: np.ndarray, labels: np.ndarray) -> Calibration:
         """A monotone logistic spline. Isotonic regression would trust single pairs, or on bins flatten the top."""
         ordered, edge_scores = np.sort(scores), np.sort(scores[labels])
         from_top = FIRST_KNOT * KNOT_GROWTH ** np.arange(15)

@@ -103,7 +103,7 @@ def score_knn(state: State, features: np.ndarray) -> np.ndarray:
 def load_xgboost() -> Any:
     try:
         import xgboost
-    except (ImportError, OSError, ValueError):  # it raises a ValueError if its compiled part cannot be loaded
+    except ImportError, OSError, ValueError:  # it raises a ValueError if its compiled part cannot be loaded
         raise NotApplicableError(
             "the XGBoost library cannot be loaded. On macOS it needs OpenMP: brew install libomp"
         ) from None

@@ -38,7 +38,7 @@ class Sample(NamedTuple):
     regulators: np.ndarray
 
     @classmethod
-    def of(cls, training: Training, log_odds: np.ndarray, seed: int) -> "Sample":
+    def of(cls, training: Training, log_odds: np.ndarray, seed: int) -> Sample:
         """The non-edges that look like edges teach most, so half of those drawn are picked for their `log_odds`."""
         generator = np.random.default_rng(seed)
         others = Draw.of(training.known & ~training.edges)
@@ -50,7 +50,7 @@ class Sample(NamedTuple):
         return cls.weighted(training, pairs[order], training.edges.ravel()[pairs[order]], weights[order])
 
     @classmethod
-    def weighted(cls, training: Training, pairs: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> "Sample":
+    def weighted(cls, training: Training, pairs: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> Sample:
         regulators = pairs // training.edges.shape[1]
         degrees = training.edges.sum(axis=1)[regulators]
         return cls(pairs, labels, weights / np.sqrt(1 + degrees / EDGES_AT_FACE_VALUE), regulators)

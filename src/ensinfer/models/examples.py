@@ -20,7 +20,7 @@ class Examples(NamedTuple):
     rows: np.ndarray
 
     @classmethod
-    def of(cls, features: OwnTargetFeatures, edges: Draw, non_edges: Draw) -> "Examples":
+    def of(cls, features: OwnTargetFeatures, edges: Draw, non_edges: Draw) -> Examples:
         """An edge has weight 1, even if it stands for several."""
         positions = np.concatenate([edges.positions, non_edges.positions])
         order = positions.argsort()
@@ -28,7 +28,7 @@ class Examples(NamedTuple):
         rows = positions[order] // features.edges.shape[1]
         return cls(features.table(positions[order]), order < len(edges.positions), weights[order], rows)
 
-    def without(self, rows: np.ndarray) -> "Examples":
+    def without(self, rows: np.ndarray) -> Examples:
         kept = ~np.isin(self.rows, rows)
         return Examples(*(column[kept] for column in self))
 

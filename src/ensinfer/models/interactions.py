@@ -31,7 +31,7 @@ class Interactions(NamedTuple):
         weights: np.ndarray,
         log_odds: np.ndarray,
         seed: int,
-    ) -> "Interactions":
+    ) -> Interactions:
         from scipy.optimize import minimize
 
         # Decorrelated inputs need far fewer iterations.

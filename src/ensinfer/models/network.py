@@ -83,7 +83,7 @@ class Network:
         storage.save(path, "network", header, arrays)
 
     @classmethod
-    def load(cls, path: Path) -> "Network":
+    def load(cls, path: Path) -> Network:
         with storage.opened(path, "network") as (header, arrays):
             return cls(
                 model=header["model"],

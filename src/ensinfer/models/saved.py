@@ -40,7 +40,7 @@ class SavedModel:
         gold: Gold,
         uses_own_targets: bool,
         seed: int,
-    ) -> "SavedModel":
+    ) -> SavedModel:
         names = dataset.regulator_names
         edges: dict[str, dict[str, int]] = {}
         for row, gene in zip(*np.nonzero(gold.edges), strict=True):
@@ -78,7 +78,7 @@ class SavedModel:
         storage.save(Path(path), "model", header, arrays)
 
     @classmethod
-    def load(cls, path: Path) -> "SavedModel":
+    def load(cls, path: Path) -> SavedModel:
         with storage.opened(path, "model") as (header, arrays):
             if header["version"] == 1:
                 header, arrays = model_from_version_1(header, arrays)

@@ -70,4 +70,6 @@ def _fit(
         fitted[:] = fit_mixed_logistic(
             np.vstack([table, -table]), np.append(labels, ~labels), weights, np.zeros(len(weights), int), priors
         )[:-1]
-    return lambda rows: sum(map(np.multiply, fitted, features(rows).values()), start=np.zeros(1, np.float32))
+    return lambda rows: sum(
+        map(np.multiply, fitted, features(rows).values(), strict=True), start=np.zeros(1, np.float32)
+    )

@@ -25,7 +25,7 @@ class Activity:
     values: np.ndarray  # samples x regulators; 0 is the average of the run's samples, and higher is more active
     genes_missing: int = 0  # of the run's, in the data that were scored
 
-    def of(self, samples: list[str]) -> "Activity":
+    def of(self, samples: list[str]) -> Activity:
         if samples == self.samples:
             return self
         places = {name: place for place, name in enumerate(self.samples)}
@@ -47,7 +47,7 @@ class ActivityModel:
     weights: Any  # genes x regulators, sparse
 
     @classmethod
-    def of(cls, dataset: Dataset, regulons: Regulons, responses: np.ndarray | None) -> "ActivityModel":
+    def of(cls, dataset: Dataset, regulons: Regulons, responses: np.ndarray | None) -> ActivityModel:
         """The genes that followed a regulator's perturbation mark its activity too, though not all are its targets."""
         from scipy.sparse import csr_array
 

@@ -25,11 +25,11 @@ class Answers:
     network: Network
 
     @classmethod
-    def load(cls, dataset: Path, gold: Path, network: Path) -> "Answers":
+    def load(cls, dataset: Path, gold: Path, network: Path) -> Answers:
         return cls(Dataset.load(dataset), Gold.load(gold), Network.load(network))
 
     @classmethod
-    def of_folder(cls, results: Path) -> "Answers":
+    def of_folder(cls, results: Path) -> Answers:
         if not (results / WORK / "network.npz").exists():
             raise InputError(f"{results}: is not the results folder of a finished run")
         return cls.load(*(results / WORK / f"{name}.npz" for name in ("dataset", "gold", "network")))

@@ -29,10 +29,10 @@ class Regulons:
     strong: np.ndarray  # among the most specific pairs of the whole network
     members: np.ndarray  # the others are too doubtful to list, and only refine the activity
 
-    def where(self, kept: np.ndarray) -> "Regulons":
+    def where(self, kept: np.ndarray) -> Regulons:
         return Regulons(*(column[kept] for column in vars(self).values()))
 
-    def listed(self) -> "Regulons":
+    def listed(self) -> Regulons:
         return self.where(self.members)
 
 

@@ -28,7 +28,7 @@ class Depth:
     of_regulator: int = 100
     of_gene: int = 10
 
-    def smaller(self) -> "Depth":
+    def smaller(self) -> Depth:
         """A gene's three best regulators are the last to go."""
         if self.of_regulator > 10 or self.of_gene > 3:
             return replace(

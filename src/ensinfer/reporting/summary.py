@@ -42,7 +42,7 @@ class Against:
     verdict: str
 
     @classmethod
-    def of(cls, model: Accuracy, other: Accuracy) -> "Against":
+    def of(cls, model: Accuracy, other: Accuracy) -> Against:
         test = compare(model, other)
         median = model.mean("median_auprc_ratio") / other.mean("median_auprc_ratio")
         return cls(
@@ -70,7 +70,7 @@ class HeldOutAccuracy:
     expression_alone: Against | None
 
     @classmethod
-    def of(cls, accuracies: dict[str, Accuracy], name: str, baseline: str, plainer: str | None) -> "HeldOutAccuracy":
+    def of(cls, accuracies: dict[str, Accuracy], name: str, baseline: str, plainer: str | None) -> HeldOutAccuracy:
         model = accuracies[name]
         factor = np.exp(corrected_test(np.log(model.metrics["auprc_ratio"]), model.held_out_share)[1])
         best = max((one for one in accuracies.values() if one.kind == "method"), key=Accuracy.mean)
@@ -101,7 +101,7 @@ class NewEdges:
     expected_true: float
 
     @classmethod
-    def of(cls, answers: Answers) -> "NewEdges | None":
+    def of(cls, answers: Answers) -> NewEdges | None:
         network = answers.network
         if not (network.cut and network.calibration):
             return None
@@ -137,7 +137,7 @@ class Summary:
     assay_next: list[str]
 
     @classmethod
-    def of(cls, answers: Answers, accuracies: dict[str, Accuracy], by_hidden: dict[str, list[Accuracy]]) -> "Summary":
+    def of(cls, answers: Answers, accuracies: dict[str, Accuracy], by_hidden: dict[str, list[Accuracy]]) -> Summary:
         dataset, gold, network = answers.dataset, answers.gold, answers.network
         in_use = network.extended is not None and network.extended.any()
         hidden = {way: _of_hidden_edges(found) for way, found in by_hidden.items() if in_use}
