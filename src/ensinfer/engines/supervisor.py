@@ -42,8 +42,10 @@ def supervise(work: Callable[[], None], minutes: float | None) -> str:
         if child.is_alive():
             return f"it exceeded its time limit of {minutes:g} min"
     finally:
-        child.terminate()
-        child.join(SECONDS_TO_CLEAN_UP)
+        # Repeated, as a signal that one of a library's threads takes does not wake the waiting main thread.
+        for _ in range(SECONDS_TO_CLEAN_UP):
+            child.terminate()
+            child.join(1)
         child.kill()
     if child.exitcode and child.exitcode < 0:
         return f"it was ended by {signal.Signals(-child.exitcode).name}" + ", as when memory runs out" * (
