@@ -33,7 +33,7 @@ CONDA_PINS = {  # a set that conda-forge solves for this Python
     "py-xgboost": "3.4.2=cpu*",
     "pyarrow": "24.0.0",
     "pydantic": "2.13.5",
-    "python": "3.14",
+    "python": (ROOT / ".python-version").read_text(encoding="utf-8").strip(),
     "scikit-learn": "1.9.0",
     "scipy": "1.18.1",
     "threadpoolctl": "3.7.0",
